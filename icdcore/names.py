@@ -1,0 +1,23 @@
+"""Item names as identities: one position a name, and a helpful refusal for a wrong one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from icdcore.errors import InputError, some
+
+
+def require_distinct(items: Sequence[str]) -> None:
+    if len(set(items)) != len(items):
+        repeated = [name for name, count in Counter(items).items() if count > 1]
+        raise InputError(f"Item names must differ, but {some(repeated)} repeats. Rename or merge them.")
+
+
+def locate(positions: Mapping[str, int], item: object) -> int:
+    name = str(item)
+    if name in positions:
+        return positions[name]
+    from rapidfuzz import process
+
+    close = process.extract(name, list(positions), processor=str.casefold, limit=3, score_cutoff=70)
+    hint = f"Did you mean {some(match[0] for match in close)}?" if close else f"There are {some(positions)}."
+    raise InputError(f"There is no item '{name}'. {hint}" if positions else "The table has no items.")
