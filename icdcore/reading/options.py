@@ -1,0 +1,131 @@
+"""Every choice that overrides a guess, in one place that feeds Python, the command line and the pages."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypedDict
+
+from icdcore.errors import InputError, require_choice, require_whole, some
+
+LAYOUTS = {
+    "baskets": "Baskets, one a line",
+    "long": "One line a purchase",
+    "binary": "A 0/1 table",
+    "categorical": "A categorical table",
+    "list": "A list in one column",
+}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
+
+Kind = Literal["layout", "column", "columns", "flag", "text", "number"]
+
+
+def _option(kind: Kind, text: str, layouts: Iterable[str] = LAYOUTS) -> Any:
+    return field(default=None, metadata={"kind": kind, "help": text, "layouts": tuple(layouts)})
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read a file. None means "guess", and "" in place of a column means "no such column".
+
+    A column is given by its name, or by its number counted from 1. Each field's `metadata` holds its
+    `help` text, its `kind` of value and the `layouts` that use it.
+    """
+
+    layout: str | None = _option("layout", "How the data is laid out: " + ", ".join(LAYOUTS) + ".")
+    basket: tuple[str, ...] | None = _option(
+        "columns", "The columns that together say which basket a line belongs to.", ["long"]
+    )
+    item: str | None = _option("column", "The column of items, or of lists of items.", ["long", "list"])
+    name: str | None = _option("column", "A column with a readable name for each item code.", ["long"])
+    quantity: str | None = _option(
+        "column", "A column of amounts. Lines with 0 or less are left out.", ["long"]
+    )
+    group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.", ["long"])
+    columns: tuple[str, ...] | None = _option(
+        "columns",
+        "The columns that hold the items: names, numbers, a range such as 2-18, or a pattern with *.",
+        ["baskets", "binary", "categorical"],
+    )
+    id: str | None = _option(
+        "column", "The column that names each row.", ["baskets", "binary", "categorical", "list"]
+    )
+    label: str | None = _option("column", "A column with each row's known class. It makes no items.")
+    present: str | None = _option(
+        "text", "The one value that means present. Any other then means absent.", ["binary"]
+    )
+    bins: int | None = _option(
+        "number", "How many ranges a numeric column is cut into (4). 0 leaves it out.", ["categorical"]
+    )
+    list_separator: str | None = _option("text", "What stands between the items of a list.", ["list"])
+    header: bool | None = _option("flag", "Whether the first line names the columns.")
+    skip: int | None = _option("number", "How many lines at the top, such as a title, to pass over.")
+    separator: str | None = _option(
+        "text", "What stands between cells: comma, semicolon, tab, space, pipe, or the text itself."
+    )
+    encoding: str | None = _option("text", "The text encoding, such as utf-8 or cp1252.")
+    sheet: str | None = _option("text", "The sheet of a workbook, or the file in a zip archive.")
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if value is not None:
+                object.__setattr__(self, option.name, _checked(option.name, option.metadata["kind"], value))
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Options":
+        """From keyword arguments, refusing unknown ones with the choices."""
+        known = [option.name for option in fields(cls)]
+        if unknown := [name for name in options if name not in known]:
+            raise InputError(f"There is no option {some(unknown)}. Choose from {some(known, len(known))}.")
+        return cls(**options)
+
+    def given(self) -> dict[str, Any]:
+        """The options that are set, as keyword arguments for `read`."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+class OptionValues(TypedDict, total=False):
+    """The fields of `Options` as keyword arguments."""
+
+    layout: str | None
+    basket: Sequence[str | int] | int | None
+    item: str | int | None
+    name: str | int | None
+    quantity: str | int | None
+    group: Sequence[str | int] | int | None
+    columns: Sequence[str | int] | int | None
+    id: str | int | None
+    label: str | int | None
+    present: str | int | None
+    bins: int | None
+    list_separator: str | None
+    header: bool | None
+    skip: int | None
+    separator: str | None
+    encoding: str | None
+    sheet: str | int | None
+
+
+def _checked(name: str, kind: Kind, value: Any) -> Any:
+    if kind == "layout":
+        require_choice(name, value, LAYOUTS)
+    elif kind == "number":
+        require_whole(name, value, 0)
+    elif kind == "flag":
+        if not isinstance(value, bool):
+            raise InputError(f"{name} is {value!r}. Give True or False.")
+    elif kind == "columns":
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        return tuple(_text(name, part) for part in (value if several else [value]) if part != "")
+    elif name.endswith("separator"):
+        if not isinstance(value, str) or not value or set(value) & set('"\r\n'):
+            raise InputError(f"{name} is {value!r}. Give {some(SEPARATORS, 9)} or the text itself.")
+        return SEPARATORS.get(value.lower(), value)
+    else:
+        return _text(name, value)
+    return value
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str) and not hasattr(value, "__index__"):
+        raise InputError(f"{name} is {value!r}. Give one name or one number.")
+    return str(value)
