@@ -1,0 +1,57 @@
+"""The paper's step: section 2.3 of Das and Mannila, with K applied to sharpness × distance."""
+
+import numpy as np
+
+from icdcore.arrays import Floats
+from icdcore.loops.cityblock import cityblock
+from icdcore.loops.smoothing import smoothed_sums
+from icdcore.loops.threads import each_band
+from icdcore.matrix import Profiles
+from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
+from icdcore.measures.icd.step import Step
+from icdcore.progress import Progress, portion
+
+_ALL_ALIKE = "All items have the same centroid, so every distance is 0."
+
+
+class ClassicStep(Step):
+    default_kernel = "inverse"
+
+    @staticmethod
+    def auto_sharpness(kernel: Kernel, item_count: int) -> float:
+        """Where, from equal distances, an item keeps half of its weight.
+
+        Two items keep half only under a flat kernel, which tells nothing apart, so they keep two thirds.
+        """
+        equal_distance = item_count / (item_count - 1)
+        return where_it_falls_to(kernel, 1 / max(item_count - 1, 2)) / equal_distance
+
+    @staticmethod
+    def kernel_input(distances: Floats, first_item: int) -> Floats:
+        return distances
+
+    def spread(self, distances: Floats, uninformed: bool) -> None:
+        def fill(band: slice) -> None:
+            with np.errstate(over="ignore"):
+                weights = self.kernel(distances[band] * self.sharpness)
+            g = self.g[band, : self.count]
+            np.multiply(weights, 1 / weights.sum(axis=1, keepdims=True), out=g, casting="unsafe")
+            # A fast-falling kernel leaves denormal numbers, which would slow the pass a hundredfold.
+            np.maximum(g, self.dtype(1e-30), out=g)
+
+        each_band(fill, self.count)
+
+    def compare(self, out: Floats, progress: Progress | None) -> Profiles:
+        smoothed_sums(self.blocks, self.g, self.sums, portion(progress, 0, 2))
+        counts = self.table.counts.astype(self.dtype)
+        each_band(lambda band: np.divide(self.sums[band], counts[band, None], self.sums[band]), self.count)
+        centroids = self.sums[: self.count, : self.count]
+        cityblock(self.sums, out, portion(progress, 1, 2))
+
+        # The paper's "average pairwise distance" counts all m² cells, the diagonal too.
+        mean = sum(each_band(lambda band: out[band].sum(axis=1).sum(dtype=float), self.count)) / out.size
+        only_rounding = mean < 8 * np.finfo(self.dtype).eps * centroids[0].sum()
+        self.notes = [_ALL_ALIKE] if only_rounding else []
+        scale = 0.0 if only_rounding else float(1 / mean)
+        each_band(lambda band: np.multiply(out[band], scale, out[band]), self.count)
+        return Profiles(centroids, "mean of the item's smoothed rows", scale=scale)

@@ -1,0 +1,50 @@
+"""The check for ICD's known failure: distances that lie on one axis, the mean size of an item's baskets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from icdcore.arrays import Floats
+from icdcore.matrix import upper_triangle
+from icdcore.ranks import spearman
+
+_MOST_ITEMS = 500
+# A handful of items line up by chance.
+_FEWEST_ITEMS = 10
+_COLLAPSED = 0.9
+
+
+@dataclass(frozen=True)
+class Collapse:
+    axis_share: float  # The share of the squared distances that the first axis of classical MDS explains.
+    size_correlation: float  # Spearman's ρ with the difference in mean basket size; 0 if sizes never differ.
+    collapsed: bool
+
+    @property
+    def sentence(self) -> str:
+        facts = (
+            f"one axis explains {self.axis_share:.0%} of the distances, and their rank correlation "
+            f"with mean basket size is {self.size_correlation:.2f}."
+        )
+        return f"Collapsed onto basket size: {facts}" if self.collapsed else f"No collapse: {facts}"
+
+
+def check_collapse(values: Floats, basket_sizes: Floats) -> Collapse:
+    """Past 500 items, it judges by 500 that are spread evenly over the basket sizes."""
+    picks = np.linspace(0, len(values) - 1, min(len(values), _MOST_ITEMS)).round().astype(int)
+    chosen = np.argsort(basket_sizes, kind="stable")[picks]
+    values, sizes = values[np.ix_(chosen, chosen)], basket_sizes[chosen]
+    correlation = spearman(upper_triangle(values), upper_triangle(np.abs(sizes[:, None] - sizes)))
+    correlation = float(np.nan_to_num(correlation))
+    gram = centred_gram(values)
+    total = float(np.trace(gram))
+    share = min(float(np.linalg.eigvalsh(gram)[-1]) / total, 1.0) if total > 0 else 0.0
+    return Collapse(share, correlation, len(values) >= _FEWEST_ITEMS and min(share, correlation) > _COLLAPSED)
+
+
+def centred_gram(values: Floats) -> Floats:
+    """The inner products of points at these distances, about their centre."""
+    gram: Floats = values**2 / -2
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    return gram
