@@ -67,6 +67,10 @@ class Distances:
     def position(self, item: object) -> int:
         return locate(self._positions, item)
 
+    def require_from(self, items: list[str]) -> None:
+        if self.items != items:
+            raise InputError(f"The {self.measure} result holds other items. Compute it from the same table.")
+
     def between(self, first: object, second: object) -> float:
         return float(self.values[self.position(first), self.position(second)])
 
@@ -74,6 +78,15 @@ class Distances:
         """The positions of all other items, nearest first. Ties go by name, so item order has no effect."""
         order = np.lexsort((self._name_ranks, self.values[position].round(12)))
         return order[order != position]  # type: ignore[no-any-return]
+
+    def nearest_of_all(self, count: int) -> Ints:
+        """The first `count` of `nearest` for every item, without sorting whole rows."""
+        nearest = np.empty((len(self), count), np.int64)
+        for position, row in enumerate(self.values):
+            near = np.flatnonzero(row <= np.partition(row, count)[count] + 1e-12)
+            near = near[np.lexsort((self._name_ranks[near], row[near].round(12)))]
+            nearest[position] = near[near != position][:count]
+        return nearest
 
     def neighbours(self, item: object, count: int = 10) -> pd.DataFrame:
         """The nearest items, in columns `item` and `distance`, indexed by rank."""

@@ -106,6 +106,15 @@ def _gap(_: Any, left: Any, right: Any) -> Any:
     return left(left, right), generate
 
 
+def _root(_: Any, vector: Any) -> Any:
+    """`root(vector)`: the square root of each lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, "sqrt", vector, vector.llvm(), values)
+
+    return vector(vector), generate
+
+
 def _total(_: Any, vector: Any) -> Any:
     """`total(vector)`: the sum of the lanes."""
 
@@ -138,9 +147,11 @@ def _lanewise(operators: tuple[Any, ...], instruction: str) -> None:
 _lanewise((operator.add, operator.iadd), "fadd")
 _lanewise((operator.sub,), "fsub")
 _lanewise((operator.mul,), "fmul")
+_lanewise((operator.truediv,), "fdiv")
 
 load: Callable[..., Any] = intrinsic(prefer_literal=True)(_load)
 store: Callable[..., None] = intrinsic(_store)
 fill: Callable[..., Any] = intrinsic(_fill)
 gap: Callable[..., Any] = intrinsic(_gap)
+root: Callable[..., Any] = intrinsic(_root)
 total: Callable[..., float] = intrinsic(_total)

@@ -14,6 +14,13 @@ from icdcore.progress import Progress, portion
 _ALL_ALIKE = "All items have the same centroid, so every distance is 0."
 
 
+def paper_shares(distances: Floats, kernel: Kernel, sharpness: float) -> Floats:
+    """g_A(B) = K(d(A, B)) / Σ K(d(A, C)), for each row A given."""
+    with np.errstate(over="ignore"):
+        weights = kernel(distances * sharpness)
+    return np.asarray(weights * (1 / weights.sum(axis=1, keepdims=True)))
+
+
 class ClassicStep(Step):
     default_kernel = "inverse"
 
@@ -32,12 +39,9 @@ class ClassicStep(Step):
 
     def spread(self, distances: Floats, uninformed: bool) -> None:
         def fill(band: slice) -> None:
-            with np.errstate(over="ignore"):
-                weights = self.kernel(distances[band] * self.sharpness)
-            g = self.g[band, : self.count]
-            np.multiply(weights, 1 / weights.sum(axis=1, keepdims=True), out=g, casting="unsafe")
+            shares = paper_shares(distances[band], self.kernel, self.sharpness)
             # A fast-falling kernel leaves denormal numbers, which would slow the pass a hundredfold.
-            np.maximum(g, self.dtype(1e-30), out=g)
+            np.maximum(shares, 1e-30, out=self.g[band, : self.count], casting="unsafe")
 
         each_band(fill, self.count)
 

@@ -1,0 +1,50 @@
+"""Bought instead, or bought together: a similar context, told apart by lift."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from icdcore.arrays import Flags, Floats, Ints
+
+INSTEAD, TOGETHER, UNSURE = "instead", "together", "too little data"
+_Z = 1.96
+# Wilson's lower bound is too bold for one or two meetings of rare items.
+_FEWEST_MEETINGS = 3
+
+
+class Lift(NamedTuple):
+    """How many times more often than chance two items meet, with a 95% interval."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+    verdict: Any
+
+
+def lift(both: Ints, first: Ints, second: Ints, row_count: int) -> Lift:
+    """The interval is Wilson's, for the share of the rarer item's rows that hold the other."""
+    trials = np.minimum(first, second).astype(float)
+    chance = np.maximum(first, second) / row_count
+    share = both / trials
+    centre = both + _Z**2 / 2
+    margin = _Z * np.sqrt(both * (1 - share) + _Z**2 / 4)
+    low, high = (np.clip((centre + side * margin) / (trials + _Z**2), 0, 1) / chance for side in (-1, 1))
+    verdict = np.select(
+        [high < 1 - 1e-9, (low > 1) & (both >= _FEWEST_MEETINGS)], [INSTEAD, TOGETHER], UNSURE
+    )
+    return Lift(share / chance, low, high, verdict)
+
+
+def close_pairs(values: Floats, has_context: Flags) -> Flags:
+    """The pairs in which each item is among the other's √m / 2 nearest."""
+    count = len(values)
+    nearest = min(max(round(count**0.5 / 2), 1), count - 1)
+    reach = np.empty(count)
+    for top in range(0, count, 256):
+        band = np.where(has_context, values[top : top + 256], np.inf)
+        reach[top : top + 256] = np.partition(band, nearest, axis=1)[:, nearest] + 1e-12
+    # Where ties reach the farthest item, being "among the nearest" says nothing.
+    farthest = values.max(axis=1, keepdims=True)
+    within = (values <= reach[:, None]) & ((values < farthest - 1e-12) | (farthest == 0)) & has_context
+    np.fill_diagonal(within, False)
+    return np.asarray(within & within.T)

@@ -1,0 +1,68 @@
+"""Items as points in the plane, by metric multidimensional scaling."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from icdcore.arrays import Floats
+from icdcore.loops.smoothing import padded
+from icdcore.loops.squares import Span, pull_points
+from icdcore.loops.threads import each
+from icdcore.matrix import Distances
+from icdcore.measures.icd.collapse import centred_gram
+from icdcore.progress import Progress, report
+
+_MOST_STEPS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    points: Floats  # A row an item.
+    items: list[str]
+    stress: float  # √(Σ (map distance − distance)² / Σ distance²): 0 is exact.
+
+    def aligned_to(self, other: "Map") -> "Map":
+        """Turned or mirrored to lie as much like `other` as it can. No distance changes."""
+        left, _, right = np.linalg.svd(self.points.T @ other.points)
+        return replace(self, points=self.points @ left @ right)
+
+
+def item_map(result: Distances, progress: Progress | None = None) -> Map:
+    """Classical scaling for a start, then SMACOF until the error stops falling."""
+    count = len(result)
+    size = float(np.sqrt(np.vdot(result.values, result.values))) / count
+    if size == 0:
+        return Map(np.zeros((count, 2)), result.items, 0.0)
+    targets = padded(count, count, np.float32)
+    np.divide(result.values, size, out=targets[:count, :count], casting="unsafe")
+    points, pulled = padded(3, count, np.float32), padded(3, count, np.float32)
+    points[:2, :count], points[2, :count] = _classical(targets[:count, :count]).T, 1
+    bands = [(top, min(top + 256, count)) for top in range(0, count, 256)]
+    previous = np.inf
+    for step in range(_MOST_STEPS + 1):
+        error = sum(each(partial(_pull, targets, points, pulled), bands, 16 * count**2))
+        if error > previous * (1 - 1e-5) or step == _MOST_STEPS:
+            break
+        previous = error
+        points[:2] = pulled[:2] / count
+        report(progress, step / _MOST_STEPS, "Placing the items")
+    placed = points[:2, :count].T.astype(float) * size
+    return Map(placed - placed.mean(axis=0), result.items, float(np.sqrt(error)) / count)
+
+
+def _pull(targets: Floats, points: Floats, pulled: Floats, band: Span) -> float:
+    return pull_points(targets, points, band, pulled)
+
+
+def _classical(values: Floats) -> Floats:
+    """The two leading axes, from a few rounds of subspace iteration: a start need not be exact."""
+    gram = centred_gram(values)
+    random = np.random.default_rng(0)
+    basis = random.standard_normal((len(gram), min(12, len(gram))), np.float32)
+    for _ in range(6):
+        basis = np.linalg.qr(gram @ basis).Q
+    strengths, axes = np.linalg.eigh(basis.T @ gram @ basis)
+    points = basis @ axes[:, :-3:-1] * np.sqrt(np.maximum(strengths[:-3:-1], 0))
+    # Points that start on the same spot would never part.
+    return np.asarray(points + random.normal(0, 1e-4, points.shape))
