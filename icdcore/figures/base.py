@@ -1,0 +1,110 @@
+"""What every figure shares: safe text, colours, and the way to the browser."""
+
+import html
+import json
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from icdcore.measures import MEASURES
+
+Figure = dict[str, Any]
+
+# Every colour here reads on both a light and a dark background.
+GREY, FAINT = "#8a919c", "rgba(138,145,156,0.22)"
+FIRST, SECOND = "#2a9db5", "#e0783a"
+PALETTE = (
+    *("#3b86d1", "#e8892b", "#2fa66a", "#dd5560", "#9670d6", "#c9a91e"),
+    *("#22a9b8", "#dc72b4", "#8aab32", "#b07a56", "#6674e0", "#6f9b94"),
+)
+
+
+def plain(text: object) -> str:
+    """Text that Plotly shows as it is, rather than as tags, mathematics or a template."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def labels(names: Iterable[object], longest: int = 40) -> list[str]:
+    """Plain names, shortened in the middle, and numbered where that made two alike."""
+    full = [str(name) for name in names]
+    tail = longest // 3
+    short = [
+        name if len(name) <= longest else f"{name[: longest - tail - 1]}…{name[-tail:]}" for name in full
+    ]
+    uses, seen = Counter(short), Counter[str]()
+    for position, name in enumerate(short):
+        if uses[name] > 1 and name != full[position]:
+            seen[name] += 1
+            short[position] = f"{name} #{seen[name]}"
+    return [plain(name) for name in short]
+
+
+def title_of(measure: str) -> str:
+    return MEASURES[measure].title if measure in MEASURES else plain(measure)
+
+
+def colour_of(measure: str) -> str:
+    return MEASURES[measure].colour if measure in MEASURES else GREY
+
+
+def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
+    """The largest groups get a colour each. The rest stay grey."""
+    sizes = Counter(group for group in groups if group is not None)
+    return dict(zip(sorted(sizes, key=lambda group: (-sizes[group], group)), PALETTE, strict=False))
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    """Always numeric, so that no name can change an axis's type."""
+    base = {"type": "linear", "gridcolor": FAINT, "zeroline": False, "fixedrange": True, "automargin": True}
+    return base | ({"title": {"text": title, "standoff": 8}} if title else {}) | settings
+
+
+def name_axis(names: Sequence[object], upright: bool = True, **settings: Any) -> dict[str, Any]:
+    """A few names at 0, 1, 2, …; from the top down if `upright`."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, 30), "ticklabelstandoff": 5}
+    span = [-0.6, len(names) - 0.4]
+    return axis(**ticks | {"range": span[::-1] if upright else span, "showgrid": False} | settings)
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
+    base = {
+        "height": height,
+        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "#22272e", "bordercolor": "#22272e", "font": {"color": "#fff"}},
+    }
+    return {"data": traces, "layout": base | layout}
+
+
+def line(
+    x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **settings: Any
+) -> dict[str, Any]:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style} | settings
+
+
+def with_gaps(strokes: Any) -> Any:
+    """One trace for many strokes, given a row each: far faster to draw than a trace apiece."""
+    strokes = np.asarray(strokes, np.float32)
+    return np.column_stack([strokes, np.full(len(strokes), np.nan, np.float32)]).ravel()
+
+
+def to_json(spec: Figure) -> str:
+    """With numeric arrays in Plotly's binary form. It is safe inside a script element."""
+
+    def encode(value: Any) -> Any:
+        array = np.asarray(value)
+        if array.dtype.kind not in "iuf" or array.ndim == 0 or array.size == 0:
+            return array.tolist()
+        array = np.ascontiguousarray(array, "<f4" if array.dtype == np.float32 else "<f8")
+        shape = ",".join(map(str, array.shape))
+        return {"dtype": array.dtype.str[1:], "bdata": b64encode(array.data).decode(), "shape": shape}
+
+    return json.dumps(spec, default=encode, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

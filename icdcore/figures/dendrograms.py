@@ -1,0 +1,134 @@
+"""Trees: one cut into clusters, or two face to face."""
+
+from typing import Any
+
+import numpy as np
+
+from icdcore.analysis.clusters import Clusters
+from icdcore.analysis.tanglegram import Tanglegram
+from icdcore.analysis.trees import Tree
+from icdcore.arrays import Flags, Floats
+from icdcore.figures.base import (
+    GREY,
+    PALETTE,
+    Figure,
+    axis,
+    colour_of,
+    figure,
+    labels,
+    line,
+    title_of,
+    with_gaps,
+)
+
+_NAMED_LEAVES = 320
+
+
+def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
+    """The position along the leaves and the height of every corner, for the chosen merges or all."""
+    kept = slice(None) if chosen is None else chosen
+    left, right = np.array(tree.children)[kept].T
+    joined = tree.merges[kept, 2]
+    along = tree.centres[np.column_stack([left, left, right, right])]
+    return with_gaps(along), with_gaps(
+        np.column_stack([tree.heights[left], joined, joined, tree.heights[right]])
+    )
+
+
+def cluster_colour(number: int) -> str:
+    return PALETTE[number % len(PALETTE)]
+
+
+def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
+    count = len(tree.items)
+    along_leaves = clusters.numbers[tree.order]
+    starts, stops = np.array(tree.spans[count:]).T
+    inside = along_leaves[starts] == along_leaves[stops - 1]
+    shades = np.where(inside, along_leaves[starts] % len(PALETTE), -1)
+    traces = []
+    for shade in np.unique(shades):
+        along, heights = branches(tree, shades == shade)
+        traces.append(line(heights, along, GREY if shade < 0 else PALETTE[shade], 1.6, hoverinfo="skip"))
+    traces.append(
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": np.zeros(count),
+            "y": np.arange(count),
+            "marker": {"color": [cluster_colour(n) for n in along_leaves], "size": 6 if count < 400 else 2},
+            "customdata": along_leaves + 1,
+            "hovertemplate": "%{y}<br>cluster %{customdata}<extra></extra>",
+            "cliponaxis": count > _NAMED_LEAVES,
+        }
+    )
+    top = float(tree.merges[-1, 2]) or 1.0
+    # The line stands midway to the next merge, where it hides none.
+    above = tree.merges[~inside, 2]
+    level = (clusters.height + float(above.min())) / 2 if len(above) else top * 1.02
+    traces.append(line([level, level], [-0.5, count - 0.5], GREY, 1, "dot", hoverinfo="skip"))
+    return figure(
+        traces,
+        _height(count),
+        xaxis=axis("merge height", range=[top * 1.04, -0.01 * top], side="top"),
+        yaxis=_leaf_axis(tree, side="right"),
+        meta={"items": count, "named": ["yaxis"]},
+    )
+
+
+def tanglegram(pair: Tanglegram, measures: tuple[str, str]) -> Figure:
+    count = len(pair.left.items)
+    places = np.column_stack([np.argsort(pair.left.order), np.argsort(pair.right.order)])
+    named = count <= _NAMED_LEAVES
+    inner = (0.42, 0.58) if named else (0.25, 0.75)
+    traces = [
+        line(with_gaps([inner] * count), with_gaps(places), "rgba(138,145,156,0.55)", 1, hoverinfo="skip")
+    ]
+    for side, (tree, measure) in enumerate(zip((pair.left, pair.right), measures, strict=True)):
+        along, heights = branches(tree)
+        outward = 0.23 * (1 - heights / np.float32(tree.merges[-1, 2] or 1))
+        traces.append(
+            line(1 - outward if side else outward, along, colour_of(measure), 1.4, name=title_of(measure))
+        )
+        traces[-1]["hoverinfo"] = "skip"
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers+text" if named else "markers",
+                "x": np.full(count, inner[side]),
+                "y": places[:, side],
+                "text": labels(tree.items, 24),
+                "textposition": "middle right" if side else "middle left",
+                "textfont": {"size": 11},
+                "marker": {"size": 4, "color": colour_of(measure)},
+                "hovertemplate": "%{text}<extra></extra>",
+                "showlegend": False,
+            }
+        )
+    traces[0]["showlegend"] = False
+    return figure(
+        traces,
+        _height(count),
+        showlegend=True,
+        xaxis=axis(range=[-0.01, 1.01], visible=False),
+        yaxis=axis(range=[count - 0.3, -0.7], visible=False, fixedrange=named),
+    )
+
+
+def _height(count: int) -> int:
+    return max(80 + 14 * count, 260) if count <= _NAMED_LEAVES else 900
+
+
+def _leaf_axis(tree: Tree, **settings: Any) -> dict[str, Any]:
+    count = len(tree.items)
+    aliases = {str(place): name for place, name in enumerate(labels(tree.items[i] for i in tree.order))}
+    return axis(
+        range=[count - 0.5, -0.5],
+        labelalias=aliases,
+        tickformat="d",
+        hoverformat="d",
+        tickfont={"size": 11},
+        ticklabelstandoff=6,
+        showgrid=False,
+        fixedrange=count <= _NAMED_LEAVES,
+        **settings,
+    )

@@ -1,0 +1,107 @@
+// Draws a figure in the page's own font and colours. The dashboard and the report both use it.
+
+const PIXELS_A_NAME = 10.5;
+const CORNERS = { width: 20, height: 20, path: "M1 1h7v2H3v5H1zM19 1v7h-2V3h-5V1zM1 19v-7h2v5h5v2zM19 19h-7v-2h5v-5h2z" };
+
+function backgroundOf(element) {
+  for (let at = element; at; at = at.parentElement) {
+    const colour = getComputedStyle(at).backgroundColor;
+    if (colour !== "rgba(0, 0, 0, 0)") return colour;
+  }
+  return "#fff";
+}
+
+// Names show only once there is room for all of those in view. A few of them would mislead.
+function nameTicks(layout, width, height) {
+  const settings = {};
+  const named = layout.meta?.named ?? [];
+  const room = named.length > 1 ? { xaxis: width - 130, yaxis: 0.82 * height - 70 } : { yaxis: height - 60 };
+  for (const name of named) {
+    const [from, to] = layout[name].range;
+    const fits = room[name] / Math.abs(to - from) >= PIXELS_A_NAME;
+    settings[name] = { showticklabels: fits, tickmode: "linear", tick0: 0, dtick: fits ? 1 : 1e6 };
+  }
+  return settings;
+}
+
+function saveButton(format, icon) {
+  const click = (plot) => Plotly.downloadImage(plot, { format, scale: format === "png" ? 2 : 1, filename: plot.dataset.name });
+  return { name: format, title: `Download as ${format.toUpperCase()}`, icon, click };
+}
+
+function toggleFullScreen(plot) {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else plot.requestFullscreen();
+}
+
+function paint(plot) {
+  const { data, layout } = plot.figure;
+  const style = getComputedStyle(plot);
+  const width = plot.clientWidth;
+  if (!width) return Promise.resolve();
+  const fitted = layout.meta?.aspect ? Math.min(width * layout.meta.aspect, 0.8 * innerHeight) : layout.height;
+  const height = Math.round(document.fullscreenElement === plot ? innerHeight : Math.max(fitted, 160));
+  const background = backgroundOf(plot.parentElement);
+  const themed = {
+    ...layout,
+    width,
+    height,
+    paper_bgcolor: background,
+    font: { family: style.fontFamily, color: style.color, size: 13 },
+    modebar: { bgcolor: background, color: "#8a919c", activecolor: style.color },
+  };
+  for (const [name, ticks] of Object.entries(nameTicks(layout, width, height))) {
+    themed[name] = { ...layout[name], ...ticks, range: [...layout[name].range] };
+  }
+  const buttons = [
+    saveButton("png", Plotly.Icons.camera),
+    saveButton("svg", Plotly.Icons.disk),
+    { name: "full", title: "Full screen", icon: CORNERS, click: toggleFullScreen },
+  ];
+  const doubleClick = layout.meta?.named ? false : "autosize";
+  plot.paintedWidth = width;
+  plot.style.height = `${height}px`;
+  return Plotly.react(plot, data, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
+}
+
+function zoomTo(plot, ranges) {
+  const { layout } = plot.figure;
+  layout.meta.named.forEach((name, index) => (layout[name].range = ranges[index]));
+  paint(plot);
+  plot.events.zoom?.(ranges.flatMap((range) => range.toSorted((a, b) => a - b)));
+}
+
+function listen(plot) {
+  plot.on("plotly_relayout", (change) => {
+    const named = plot.figure.layout.meta?.named;
+    if (named && Object.keys(change).some((key) => key.includes("range"))) {
+      zoomTo(plot, named.map((name) => [...plot.layout[name].range]));
+    }
+  });
+  let pendingClick;
+  plot.on("plotly_doubleclick", () => {
+    clearTimeout(pendingClick);
+    const { named, items } = plot.figure.layout.meta ?? {};
+    if (named) zoomTo(plot, named.map((name) => (name === "xaxis" ? [-0.5, items - 0.5] : [items - 0.5, -0.5])));
+  });
+  // A click waits, in case it is the first half of the double click that zooms out.
+  plot.on("plotly_click", ({ points: [point] }) => {
+    clearTimeout(pendingClick);
+    const where = { trace: point.curveNumber, index: point.pointNumber, x: point.x, y: point.y };
+    pendingClick = setTimeout(() => plot.events.click?.(where), 320);
+  });
+}
+
+// `events` may hold `click(point)` and `zoom([left, right, top, bottom])`.
+async function draw(plot, figure, events = {}) {
+  Object.assign(plot, { figure, events });
+  plot.watcher ??= new ResizeObserver(() => {
+    if (plot.isConnected && plot.clientWidth !== plot.paintedWidth) draw(plot, plot.figure, plot.events);
+  });
+  await paint(plot);
+  plot.watcher.observe(plot);
+  if (plot.on && !plot.listening) {
+    plot.listening = true;
+    listen(plot);
+  }
+}

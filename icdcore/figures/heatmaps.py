@@ -1,0 +1,158 @@
+"""A distance matrix, under its dendrogram."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import ImageColor
+
+from icdcore.analysis.trees import Tree
+from icdcore.arrays import Floats, Ints
+from icdcore.figures.base import GREY, Figure, axis, figure, group_colours, labels, line, plain
+from icdcore.figures.colour_scale import LEVELS, Scale, picture
+from icdcore.figures.dendrograms import branches
+
+Window = tuple[float, float, float, float]  # Left, right, top and bottom, in positions along the order.
+MOST_CELLS = 500
+
+
+def block_size(span: float, most_cells: int = MOST_CELLS) -> int:
+    """How many items a side one pixel averages. It is odd, so that a block's centre is an item."""
+    return int(np.ceil(span / most_cells)) | 1
+
+
+def heatmap(
+    values: Floats,
+    items: Sequence[str],
+    order: Ints | None = None,
+    *,
+    tree: Tree | None = None,
+    groups: Sequence[str | None] | None = None,
+    window: Window | None = None,
+    scale: Scale | None = None,
+    colour: str = GREY,
+    quantity: str = "distance",
+    most_cells: int = MOST_CELLS,
+) -> Figure:
+    """In the order of `tree`, drawn on top, or in `order`.
+
+    Past `most_cells` items a side it shows block means; ask again with a `window` to see into them.
+    """
+    count = len(items)
+    order = tree.order if tree else np.arange(count) if order is None else order
+    left, right, top, bottom = window or (-0.5, count - 0.5, -0.5, count - 0.5)
+    columns, rows = (_covering(a, b, count, most_cells) for a, b in ((left, right), (top, bottom)))
+    block = block_size(max(len(columns), len(rows)), most_cells)
+    cells = _block_means(values, order[rows], order[columns], block)
+    scale = scale or Scale.by_rank(values if block == 1 else cells)
+    about = "" if block == 1 else f"mean of {block} × {block} items around<br>"
+    traces: list[dict[str, Any]] = [
+        {
+            "type": "image",
+            "source": picture(scale.levels(cells), scale.colours()),
+            "x0": columns.start + block // 2,
+            "y0": rows.start + block // 2,
+            "dx": block,
+            "dy": block,
+            "customdata": cells,
+            "hovertemplate": f"{about}%{{y}}<br>%{{x}}<br><b>{quantity} %{{customdata:.4~f}}</b><extra></extra>",
+        },
+        {
+            "type": "image",
+            "source": picture(np.arange(LEVELS)[:, None], scale.colours()),
+            "xaxis": "x2",
+            "yaxis": "y3",
+            "hoverinfo": "skip",
+        },
+    ]
+    names = labels(items[i] for i in order)
+    aliases = {str(place): name for place, name in enumerate(names + names[-1:] * (block // 2))}
+    shared = {"labelalias": aliases, "tickformat": "d", "hoverformat": "d", "tickfont": {"size": 11}}
+    shared |= {
+        "showgrid": False,
+        "fixedrange": False,
+        "ticks": "",
+        "minallowed": -0.5,
+        "maxallowed": count - 0.5,
+    }
+    height = 1 - (0.15 if tree else 0) - (0.03 if groups else 0)
+    marks = np.linspace(0, LEVELS - 1, 5).round().astype(int)
+    layout = {
+        "xaxis": axis(range=[left, right], domain=[0.035, 1], anchor="y", tickangle=-90, **shared),
+        "yaxis": axis(range=[bottom, top], domain=[0, height], anchor="x", side="right", **shared),
+        "xaxis2": axis(range=[-0.5, 0.5], domain=[0, 0.02], anchor="y3", visible=False),
+        "yaxis3": axis(
+            range=[LEVELS - 0.5, -0.5],
+            domain=[0, height],
+            anchor="x2",
+            showgrid=False,
+            automargin=False,
+            ticks="",
+            tickvals=marks.tolist(),
+            ticktext=[_short(edge) for edge in scale.edges[marks]],
+            tickfont={"size": 11},
+        ),
+    }
+    if tree or groups:
+        traces += _header(tree, None if groups is None else [groups[i] for i in order], colour)
+        reach = [-0.22 if groups else 0, 1.03 if tree else 0]
+        layout["yaxis2"] = axis(range=reach, domain=[height + 0.004, 1], anchor="x", visible=False)
+    for name in ("yaxis", "yaxis2", "yaxis3"):
+        layout.get(name, {})["scaleanchor"] = False  # A picture would otherwise force square pixels.
+    meta = {"aspect": 0.9 / height, "items": count, "named": ["xaxis", "yaxis"]}
+    return figure(traces, 460, margin={"l": 44, "r": 4, "t": 8, "b": 8}, meta=meta, **layout)
+
+
+def _short(value: float) -> str:
+    """Three digits, or four where the third would hide a distance's last step to 1."""
+    return (
+        f"{value:.4f}"[1:]
+        if 0.99 < value < 0.99995
+        else f"{value:.0f}"
+        if value >= 100
+        else f"{value:.3g}"[:6]
+    )
+
+
+def _covering(start: float, stop: float, count: int, most_cells: int) -> range:
+    """The positions to draw. A small matrix is drawn whole, so that panning needs nothing more."""
+    if count <= most_cells:
+        return range(count)
+    first = min(max(int(start + 0.5), 0), count - 1)
+    return range(first, min(max(int(np.ceil(stop + 0.5)), first + 1), count))
+
+
+def _block_means(values: Floats, rows: Ints, columns: Ints, block: int) -> Floats:
+    if block == 1:
+        return values[rows][:, columns].astype(np.float32)
+    bands = np.array([values[rows[top : top + block]].mean(axis=0) for top in range(0, len(rows), block)])
+    starts = np.arange(0, len(columns), block)
+    sums = np.add.reduceat(bands[:, columns], starts, axis=1)
+    return np.asarray(sums / np.diff(starts, append=len(columns)), np.float32)
+
+
+def _header(tree: Tree | None, groups: Sequence[str | None] | None, colour: str) -> list[dict[str, Any]]:
+    traces = []
+    if tree:
+        along, heights = branches(tree)
+        # Most merges of a Jaccard tree lie just under 1, so the axis starts near the lowest merge.
+        low, high = tree.merges[0, 2], tree.merges[-1, 2]
+        floor = max(low - 0.1 * (high - low), 0) if high > low else 0
+        lifted = np.maximum(heights - np.float32(floor), 0) / np.float32(high - floor or 1)
+        traces.append(line(along, lifted, colour, 1, yaxis="y2", hoverinfo="skip"))
+    if groups:
+        colours = group_colours(groups)
+        codes = {group: code for code, group in enumerate(colours)}
+        palette = [ImageColor.getrgb(shade) for shade in (*colours.values(), GREY)]
+        traces.append(
+            {
+                "type": "image",
+                "source": picture([[codes.get(group or "", len(codes)) for group in groups]], palette),
+                "yaxis": "y2",
+                "y0": -0.12,
+                "dy": 0.18,
+                "customdata": [[plain(group or "no group") for group in groups]],
+                "hovertemplate": "%{x}<br><b>%{customdata}</b><extra></extra>",
+            }
+        )
+    return traces

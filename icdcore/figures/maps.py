@@ -1,0 +1,51 @@
+"""Items in the plane, and the silhouette that suggests how many clusters they form."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from icdcore.analysis.maps import Map
+from icdcore.figures.base import GREY, Figure, axis, figure, labels, line, plain
+
+
+def item_scatter(placed: Map, colours: Sequence[str], kinds: Sequence[str], named: Collection[str]) -> Figure:
+    """`kinds` is each item's cluster or group, for the hover. Items in `named` carry their names."""
+    count = len(placed.items)
+    shown = [i for i, item in enumerate(placed.items) if item in named]
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": placed.points[:, 0],
+        "y": placed.points[:, 1],
+        "text": [
+            f"<b>{plain(item)}</b><br>{plain(kind)}" for item, kind in zip(placed.items, kinds, strict=True)
+        ],
+        "marker": {
+            "color": list(colours),
+            "size": 10 if count < 100 else 7 if count < 600 else 4,
+            "opacity": 0.85,
+        },
+        "hovertemplate": "%{text}<extra></extra>",
+    }
+    names = {
+        "type": "scatter",
+        "mode": "text",
+        "x": placed.points[shown, 0],
+        "y": placed.points[shown, 1],
+        "text": [f"{name}<br> " for name in labels((placed.items[i] for i in shown), 22)],
+        "textposition": "middle center",
+        "textfont": {"size": 12, "shadow": "auto"},
+        "hoverinfo": "skip",
+    }
+    hidden = {"visible": False, "fixedrange": False}
+    return figure(
+        [dots, names], 400, xaxis=axis(**hidden), yaxis=axis(scaleanchor="x", **hidden), meta={"aspect": 0.85}
+    )
+
+
+def silhouette_curve(scores: Mapping[int, float], chosen: int, colour: str) -> Figure:
+    trace = line(np.array(list(scores)), np.array(list(scores.values())), colour, mode="lines+markers")
+    trace["marker"] = {"size": [12 if count == chosen else 5 for count in scores], "line": {"color": GREY}}
+    trace["hovertemplate"] = "%{x} clusters: %{y:.3f}<extra></extra>"
+    steps = {"dtick": 1} if len(scores) < 10 else {}
+    return figure([trace], 190, xaxis=axis("clusters", showgrid=False, **steps), yaxis=axis("silhouette"))

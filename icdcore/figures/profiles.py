@@ -1,0 +1,101 @@
+"""Bars: one value an item, or two profiles back to back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from icdcore.arrays import Ints
+from icdcore.figures.base import FIRST, GREY, SECOND, Figure, axis, figure, labels, name_axis, plain
+
+
+def item_bars(
+    values: pd.Series, title: str, colour: str | Sequence[str] = FIRST, most: int = 12, form: str = ".3~f"
+) -> Figure:
+    """The largest of `values`, which is indexed by item."""
+    largest = values.nlargest(most)
+    shades = (
+        colour if isinstance(colour, str) else pd.Series(list(colour), values.index)[largest.index].tolist()
+    )
+    bars = _bars(largest.to_numpy(float), list(largest.index), shades, form)
+    bars |= {"texttemplate": f"%{{x:{form}}}", "textposition": "outside", "cliponaxis": False}
+    reach = [0, float(largest.max()) * 1.18 or 1] if len(largest) else [0, 1]
+    return figure(
+        [bars], 70 + 22 * len(largest), xaxis=axis(title, range=reach), yaxis=name_axis(list(largest.index))
+    )
+
+
+def size_bars(sizes: Ints) -> Figure:
+    """How many rows there are of each size. The longest 0.5% share the last bar."""
+    counts = np.bincount(sizes)
+    last = max(int(np.searchsorted(np.cumsum(counts), 0.995 * len(sizes))), min(len(counts) - 1, 12))
+    heights = np.append(counts[:last], counts[last:].sum())
+    first = int(np.flatnonzero(heights)[0]) if heights.any() else 0
+    text = [str(size) for size in range(first, last)] + [
+        f"{last}{' or more' if last < len(counts) - 1 else ''}"
+    ]
+    bars = {
+        "type": "bar",
+        "x": np.arange(first, last + 1),
+        "y": heights[first:],
+        "customdata": text,
+        "marker": {"color": FIRST},
+        "hovertemplate": "%{customdata} items: %{y:,} rows<extra></extra>",
+    }
+    steps = {"dtick": 1} if last - first < 15 else {}
+    return figure([bars], 334, xaxis=axis("items in the row", showgrid=False, **steps), yaxis=axis("rows"))
+
+
+def back_to_back(
+    parts: pd.DataFrame, names: tuple[str, str], unit: str, colour: str, most: int = 14
+) -> Figure:
+    """The first of `parts`: the two profiles outward from the names, and what each line contributes."""
+    top = parts.head(most)
+    items = list(top["context"])
+    both = np.nan_to_num(top[["first", "second"]].to_numpy(float))
+    span = [min(float(both.min()), 0) * 1.05, max(float(both.max()), 1e-9) * 1.05] if len(top) else [0, 1]
+    titles = labels(names, 30)
+    traces = [
+        _bars(both[:, 0], items, FIRST) | {"name": titles[0]},
+        _bars(both[:, 1], items, SECOND) | {"name": titles[1], "xaxis": "x2"},
+        _bars(top["contribution"].to_numpy(), items, colour) | {"name": "contribution", "xaxis": "x3"},
+    ]
+    zero = {"zeroline": True, "zerolinecolor": GREY, "nticks": 4, "anchor": "y", "tickangle": 0}
+    return figure(
+        traces,
+        120 + 23 * len(top),
+        showlegend=True,
+        xaxis=axis(domain=[0, 0.35], range=span[::-1], **zero),
+        xaxis2=axis(domain=[0.36, 0.71], range=span, **zero),
+        xaxis3=axis(domain=[0.78, 1], rangemode="tozero", **zero),
+        yaxis=name_axis(items),
+        margin={"l": 8, "r": 12, "t": 8, "b": 48},
+        annotations=[_caption(unit, 0.355), _caption("contribution", 0.89)],
+    )
+
+
+def _caption(text: str, x: float) -> dict[str, Any]:
+    place = {
+        "xref": "paper",
+        "yref": "paper",
+        "x": x,
+        "y": 0,
+        "yshift": -24,
+        "yanchor": "top",
+        "xanchor": "center",
+    }
+    return {"text": plain(text), "showarrow": False} | place
+
+
+def _bars(values: Any, names: list[str], colour: Any, form: str = ".4~f") -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": np.arange(len(values)),
+        "width": 0.75,
+        "customdata": [plain(name) for name in names],
+        "marker": {"color": colour},
+        "hovertemplate": f"%{{customdata}}<br><b>%{{x:{form}}}</b><extra></extra>",
+    }
