@@ -1,0 +1,52 @@
+"""The `icd` command. It imports nothing heavy until a command runs."""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from icdcore.errors import InputError
+
+_COMMANDS = {
+    "open": "Open the dashboard, on a sample or on FILE. This is what plain `icd [FILE]` does.",
+    "inspect": "Show how FILE is read.",
+    "distances": "Write the distance between every two items.",
+    "neighbours": "List the items nearest to ITEM under each measure.",
+    "clusters": "Group the items.",
+    "report": "Write one HTML report that opens offline.",
+}
+_HELP = """Which items in basket, 0/1 or categorical data are alike.
+
+icd [FILE] [--port N] [--host H] [--no-browser] opens the dashboard. For the rest, see icd COMMAND --help."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0] not in (*_COMMANDS, "--help", "-h", "--version"):
+        arguments = ["open", *arguments]
+    if arguments[0] == "--version":
+        from importlib.metadata import version
+
+        print(f"icdcore {version('icdcore')}")
+        return
+    app = typer.Typer(
+        help=_HELP,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, summary in _COMMANDS.items():
+        app.command(name, help=summary)(_command(name) if name == arguments[0] else lambda: None)
+    try:
+        app(arguments, prog_name="icd")
+    except (InputError, OSError) as error:
+        from icdcore.terminal.output import printable
+
+        sys.exit(f"icd: {printable(str(error))}")
+
+
+def _command(name: str) -> Callable[..., None]:
+    from icdcore.terminal import commands
+
+    return commands.COMMANDS[name]

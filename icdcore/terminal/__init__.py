@@ -1,0 +1,1 @@
+"""The commands of `icd`: their options, and what they print."""

@@ -1,0 +1,1 @@
+"""The dashboard: a file a page. Each asks, calls `icdcore`, and draws."""

@@ -1,0 +1,50 @@
+"""The small scripts that run in the browser. None needs a build step."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import streamlit as st
+
+from icdcore.assets import DRAW_JS
+
+PLOTLY_NAME = f"plotly-{version('plotly')}.js"
+
+_LOAD_PLOTLY = f"""
+window.plotlyLoaded ??= new Promise((resolve, reject) => {{
+  const script = Object.assign(document.createElement("script"), {{ onload: resolve, onerror: reject }});
+  script.src = "{PLOTLY_NAME}";
+  document.head.append(script);
+}});
+"""
+_CHART = DRAW_JS.read_text("utf-8") + _LOAD_PLOTLY + Path(__file__).with_name("chart.js").read_text("utf-8")
+
+# Replacing the address, where Streamlit would add to the history, keeps Back meaning "the page before".
+_ADDRESS = """
+export default function ({ data }) {
+  history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));
+}
+"""
+_PAIRS = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector("div");
+  root.innerHTML = data.markup;
+  root.onclick = ({ target }) => {
+    const button = target.closest("button[data-item]");
+    if (button) setTriggerValue("item", button.dataset.item);
+  };
+}
+"""
+
+chart = st.components.v2.component(
+    "icd_chart", html='<div class="icd-chart"></div>', js=_CHART, isolate_styles=False
+)
+address = st.components.v2.component("icd_address", js=_ADDRESS, isolate_styles=False)
+item_buttons = st.components.v2.component("icd_items", html="<div></div>", js=_PAIRS, isolate_styles=False)
+_loader = st.components.v2.component(
+    "icd_loader", js=f"{_LOAD_PLOTLY}export default () => {{}};", isolate_styles=False
+)
+
+
+def preload() -> None:
+    """Start fetching Plotly while the first results are computed."""
+    _loader(key="unseen-loader")

@@ -1,0 +1,50 @@
+"""Sortable tables. Their cells are literal text, and a click on a row can lead somewhere."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts.workspace import TITLES
+
+
+def show(
+    name: str,
+    frame: pd.DataFrame,
+    description: str,
+    on_row: Callable[[pd.Series], object] | None = None,
+    columns: dict[str, Any] | None = None,
+    rows: int = 10,
+) -> None:
+    """Columns named after a measure get its title."""
+    config: dict[str, Any] = {}
+    for column in frame:
+        measure, ranked, _ = str(column).partition(" rank")
+        if frame[column].dtype.kind == "f":
+            title = "rank" if ranked else TITLES.get(measure)
+            about = f"The rank under {TITLES[measure]}: 1 is the closest pair." if ranked else None
+            config[str(column)] = st.column_config.NumberColumn(
+                title, help=about, format="%.0f" if ranked else "%.3f"
+            )
+        elif measure in TITLES:
+            config[measure] = TITLES[measure]
+    # A new key after each click clears the selection, so the same row can be clicked again.
+    key = f"table-{name}-{st.session_state.get('table clicks', 0)}"
+
+    def selected() -> None:
+        if on_row and (cells := st.session_state[key]["selection"]["cells"]):
+            st.session_state["table clicks"] = st.session_state.get("table clicks", 0) + 1
+            on_row(frame.iloc[cells[0][0]])
+
+    selection: dict[str, Any] = {"on_select": selected, "selection_mode": "single-cell"} if on_row else {}
+    st.dataframe(
+        frame,
+        hide_index=True,
+        column_config=config | (columns or {}),
+        height=35 * min(max(len(frame), 1), rows) + 38,
+        key=key,
+        alt=description,
+        placeholder="",
+        **selection,
+    )

@@ -1,0 +1,1 @@
+"""Sections that ask, call `icdcore` and draw, for the pages to arrange."""

@@ -1,0 +1,70 @@
+"""The comparison table: a row a pair."""
+
+import streamlit as st
+
+from icdcore import export
+from icdcore.arrays import Ints
+from icdcore.errors import counted
+from icdcore.script import call
+from pages.parts import links, tables, takeaway, text
+from pages.parts.settings import Choice, Number, Text
+from pages.parts.workspace import Workspace
+
+_SHOWN = 500
+_VIEWS = {
+    "similar": "Most similar",
+    "distant": "Most distant",
+    "disagree": "Measures disagree most",
+    "substitutes": "Likely substitutes",
+}
+
+
+def show(workspace: Workspace) -> str:
+    """Returns the Python that gives the same rows."""
+    comparison, results = workspace.comparison(), workspace.results()
+    offered = {"disagree": len(results) > 1, "substitutes": comparison.judge is not None}
+    view = Choice("view", {name: title for name, title in _VIEWS.items() if offered.get(name, True)}).buttons(
+        "View", label_visibility="collapsed"
+    )
+    with st.container(horizontal=True):
+        search = Text("search").input("Search", placeholder="One name, or two with a comma", type="search")
+        by = workspace.measure("by").select(
+            "Ranked by", disabled=view not in ("similar", "distant"), width=190
+        )
+        rare = Number("rare", 0, 10**9, comparison.rare_below).input(
+            "Rare below (rows)",
+            width=170,
+            help="Pairs with a rarer item come last: their distances are noisy.",
+        )
+
+    def order(limit: int | None = None) -> Ints:
+        return comparison.order(view, by, search=search, rare_below=rare, limit=limit)
+
+    frame = workspace.derive(
+        ("pairs", view, by, search, rare), results, lambda _: comparison.describe(order(_SHOWN))
+    )
+    lift = st.column_config.NumberColumn(
+        format="%.2f", help="How many times more often than chance they meet."
+    )
+    verdict = st.column_config.TextColumn(
+        help="For pairs with a similar context: what lift's 95% interval says."
+    )
+    tables.show(
+        "pairs",
+        frame.drop(columns=["lift low", "lift high"]),
+        "Pairs of items with each measure's distance and rank",
+        lambda row: links.open_pair(row["item A"], row["item B"]),
+        {"lift": lift, "verdict": verdict, "shared rows": "shared"},
+    )
+    whole = len(frame) < _SHOWN
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        shown = f"{'' if whole else 'The first '}{len(frame):,} of {counted(comparison.pair_count, 'pair')}"
+        text.caption(f"{shown}. Click a row for its explanation." if len(frame) else "No pair matches.")
+        takeaway.file_button("All (CSV)", "pairs.csv", lambda: export.to_csv(comparison.in_pieces(order())))
+        fits = export.fits_excel(len(frame) if whole else comparison.pair_count, frame.shape[1])
+        takeaway.file_button(
+            "Excel" if fits else "First 50,000 (Excel)",
+            "pairs.xlsx",
+            lambda: export.to_excel({"pairs": comparison.describe(order(None if fits else 50_000))}),
+        )
+    return call("comparison.pairs", view, by, search=search, rare_below=rare, limit=10)

@@ -1,0 +1,39 @@
+"""Which measure does best on this data."""
+
+import streamlit as st
+
+from icdcore.analysis.quality import scoreboard
+from icdcore.errors import InputError
+from icdcore.figures import comparisons
+from pages.parts import text
+from pages.parts.cache import on_request
+from pages.parts.charts import chart
+from pages.parts.workspace import TITLES, Workspace
+
+_CLAIMS = {"twin": "finds planted substitutes best", "group": "matches your groups best"}
+
+
+def show(workspace: Workspace) -> None:
+    measures = {measure: workspace.parameters(measure) for measure in workspace.measures}
+    key = "scoreboard", workspace.key(*workspace.results())
+    try:
+        board = on_request(
+            "scores", "Score the measures", key, lambda p: scoreboard(workspace.table, measures, progress=p)
+        )
+    except InputError as error:
+        text.notes([str(error)], "warning")
+        return
+    if board is None:
+        return
+    wins = [
+        f"{TITLES[str(board[score].idxmax())]} {claim}." for score, claim in _CLAIMS.items() if score in board
+    ]
+    text.say(" ".join(wins))
+    charts = comparisons.scores(board)
+    for number, (place, (heading, figure)) in enumerate(
+        zip(st.columns(len(charts)), charts.items(), strict=True)
+    ):
+        with place:
+            text.label(heading)
+            chart(f"score-{number}", heading, figure)
+    text.caption("1 is perfect. ± is the standard deviation over three draws of twins.")

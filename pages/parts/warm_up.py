@@ -1,0 +1,23 @@
+"""Run each compiled loop that the first page needs, so that compiling happens once and in sight."""
+
+import gc
+from importlib import import_module
+
+import icdcore
+from icdcore.analysis.trees import tree
+from icdcore.progress import Progress, report
+
+_MODULES = "sidebar", "links", "views.heatmaps", "views.neighbours", "views.pairs", "views.agreement"
+
+
+def prepare(progress: Progress) -> None:
+    for name in _MODULES:
+        import_module(f"pages.parts.{name}")
+    # Small tables run in double precision and larger ones in single: two sets of loops.
+    small, large = (icdcore.Table.from_baskets([i, i + 1] for i in range(count)) for count in (8, 80))
+    jobs = [(large, "jaccard"), (small, "probe"), (small, "icd"), (large, "icd"), (small, "balanced-icd")]
+    for number, (table, measure) in enumerate(jobs):
+        report(progress, (number + 1) / (len(jobs) + 1), "Preparing the loops. The first start compiles them")
+        settings = {"iterations": 2} if "icd" in measure else {}
+        tree(icdcore.distances(table, measure, progress=None, **settings))
+    gc.freeze()  # The libraries' objects live for good, so no later collection need visit them.
