@@ -86,7 +86,7 @@ def distances(
 @_computing
 def neighbours(
     file: File,
-    item: Annotated[str, typer.Argument(metavar="ITEM")],
+    focus: Annotated[str, typer.Argument(metavar="ITEM")],
     reading: Given,
     kept: Given,
     parameters: Given,
@@ -95,8 +95,8 @@ def neighbours(
     output: Output = None,
 ) -> None:
     check_output(output, file, reading.get("groups"), suffixes=_TABLES)
-    _, results = _measure(file, reading, kept | {"always": [item]}, measure, parameters)
-    frame = icdcore.neighbour_table(results, item, count)
+    _, results = _measure(file, reading, kept | {"always": [focus]}, measure, parameters)
+    frame = icdcore.neighbour_table(results, focus, count)
     if output or not sys.stdout.isatty():
         write_table(frame, "neighbours", output)
         return
