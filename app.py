@@ -47,7 +47,7 @@ def main() -> None:
             text.error(f"{failure[0].file.name} could not be read. {failure[1]}")
         else:
             text.notes(settings.rejected(), "warning")
-    settings.write_address(page.url_path)
+    settings.write_address()
 
 
 # Passing `main` keeps Streamlit from taking `pages/` for its old automatic navigation on a deep link.

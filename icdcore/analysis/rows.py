@@ -72,6 +72,13 @@ def nearest_rows(
     return frame if table.labels is None else frame.assign(label=table.labels[rows])
 
 
+def example_row(table: Table, item: str) -> int:
+    """The position of a row to start from: one of the first that hold `item`, with about three items."""
+    ones = np.flatnonzero(table.matrix.indices == table.position(item))[:1000]
+    rows = np.searchsorted(table.matrix.indptr, ones.astype(table.matrix.indptr.dtype), side="right") - 1
+    return int(rows[np.abs(table.sizes[rows] - 3).argmin()])
+
+
 @dataclass(frozen=True)
 class Accuracy:
     accuracy: float  # How often a row's nearest other row has its label. Ties share the credit.

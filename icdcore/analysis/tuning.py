@@ -56,3 +56,9 @@ def paths_of(result: Distances, pairs: Iterable[tuple[str, str]]) -> dict[str, l
     if not steps:
         raise InputError("The iterations were not kept. Compute the result with keep_steps=True.")
     return {f"{a} – {b}": [float(s[result.position(a), result.position(b)]) for s in steps] for a, b in pairs}
+
+
+def sharpness_ladder(auto: float) -> list[float]:
+    """Round values, eight to a factor of ten, from well under the paper's 1 to well over `auto`."""
+    rungs = np.arange(-8, 8 * np.log10(max(auto, 1) * 100) + 0.5)
+    return [float(f"{10 ** (rung / 8):.2g}") for rung in rungs]

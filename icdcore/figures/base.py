@@ -59,7 +59,9 @@ def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     """Always numeric, so that no name can change an axis's type."""
     base = {"type": "linear", "gridcolor": FAINT, "zeroline": False, "fixedrange": True, "automargin": True}
-    return base | ({"title": {"text": title, "standoff": 8}} if title else {}) | settings
+    return (
+        base | ({"title": {"text": title, "standoff": 8, "font": {"size": 13}}} if title else {}) | settings
+    )
 
 
 def name_axis(names: Sequence[object], upright: bool = True, **settings: Any) -> dict[str, Any]:

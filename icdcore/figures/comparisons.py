@@ -116,6 +116,7 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
             | {
                 "text": [name if rank <= count else "" for rank in row],
                 "textposition": "top center",
+                "textfont": {"shadow": "auto"},
                 "marker": {"size": [9 if rank <= count else 4 for rank in row]},
                 "customdata": row,
                 "hovertemplate": f"{name}<br><b>rank %{{customdata}}</b><extra></extra>",

@@ -22,9 +22,10 @@ _CHART = DRAW_JS.read_text("utf-8") + _LOAD_PLOTLY + Path(__file__).with_name("c
 _ADDRESS = """
 export default function ({ data }) {
   history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));
+  dispatchEvent(new Event("icd-page-done"));
 }
 """
-_PAIRS = """
+_ITEM_BUTTONS = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("div");
   root.innerHTML = data.markup;
@@ -39,7 +40,16 @@ chart = st.components.v2.component(
     "icd_chart", html='<div class="icd-chart"></div>', js=_CHART, isolate_styles=False
 )
 address = st.components.v2.component("icd_address", js=_ADDRESS, isolate_styles=False)
-item_buttons = st.components.v2.component("icd_items", html="<div></div>", js=_PAIRS, isolate_styles=False)
+item_buttons = st.components.v2.component(
+    "icd_items", html="<div></div>", js=_ITEM_BUTTONS, isolate_styles=False
+)
+scrubber = st.components.v2.component(
+    "icd_scrubber",
+    html='<div class="icd-scrubber"><p><button>Play</button><span></span><output></output></p>'
+    '<input type="range" min="0"><nav></nav></div>',
+    js=Path(__file__).with_name("scrubber.js").read_text("utf-8"),
+    isolate_styles=False,
+)
 _loader = st.components.v2.component(
     "icd_loader", js=f"{_LOAD_PLOTLY}export default () => {{}};", isolate_styles=False
 )

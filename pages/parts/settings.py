@@ -37,8 +37,10 @@ def rejected() -> list[str]:
     return list(messages)
 
 
-def write_address(page: str) -> None:
-    frontend.address(key="unseen-address", data={"query": urlencode(_store(), doseq=True), "page": page})
+def write_address() -> None:
+    """The last thing in a run. The count makes the browser's side run each time, and announce the end."""
+    run = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
+    frontend.address(key="unseen-address", data={"query": urlencode(_store(), doseq=True), "run": run})
 
 
 class Setting(ABC, Generic[Value]):
@@ -111,6 +113,25 @@ class Choice(Setting[str]):
         """Titles are Markdown here, so this is not for users' text."""
         look |= {"format_func": _titles(self.options), "required": True}
         st.segmented_control(label, list(self.options), **self._bound(then), **look)
+        return self.value
+
+    def scrubber(self, label: str, marks: Mapping[str, str] | None = None, playable: bool = False) -> str:
+        """A slider over the options that acts during the drag. `marks` names some of them on its track."""
+        key, values = f"set-{self.key}", list(self.options)
+
+        def moved() -> None:
+            if (value := st.session_state[key].get("move")) is not None:
+                self.set(str(value))
+
+        data = {
+            "label": label,
+            "values": values,
+            "titles": [*map(_titles(self.options), values)],
+            "index": values.index(self.value),
+            "marks": [[values.index(value), title] for value, title in (marks or {}).items()],
+            "playable": playable,
+        }
+        frontend.scrubber(key=key, data=data, on_move_change=moved)
         return self.value
 
     def tabs(self) -> tuple[str, DeltaGenerator]:

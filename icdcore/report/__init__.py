@@ -1,0 +1,130 @@
+"""One HTML file that holds the main results, and opens without a network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from icdcore import assets
+from icdcore.analysis.association import INSTEAD
+from icdcore.analysis.clusters import cut
+from icdcore.analysis.comparison import Comparison
+from icdcore.analysis.trees import tree
+from icdcore.figures import cards, comparisons, heatmaps, iterations
+from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
+from icdcore.matrix import Distances
+from icdcore.table import Table
+
+_PAIRS = 15
+_LISTED_ITEMS = 300
+_HEADINGS = {
+    "substitutes": "Likely substitutes",
+    "similar": "Most similar",
+    "disagree": "Measures disagree most",
+}
+
+
+def report(
+    table: Table,
+    results: Sequence[Distances],
+    *,
+    title: str = "Items",
+    item: str | None = None,
+    credit: str = "",
+) -> str:
+    """The page's text. It opens on the neighbours of `item`, by default the most frequent."""
+    comparison = Comparison(table, results)
+    leading = comparison.results[comparison.judge or results[0].measure]
+    frequent = [table.items[i] for i in np.argsort(-table.counts, kind="stable")[:_LISTED_ITEMS]]
+    item = table.items[table.position(item or frequent[0])]
+    figures: list[Figure] = []
+
+    def chart(figure: Figure, name: str) -> Markup:
+        figures.append(figure)
+        return Markup('<div class="icd-chart" data-name="{}"></div>').format(name)
+
+    def neighbours(name: str) -> Markup:
+        marks = dict.fromkeys(comparison.partners(name, INSTEAD)["item"], "instead")
+        return Markup(cards.grid(cards.neighbours(result, name, 8, marks) for result in results))
+
+    groups = table.groups.main(table.items) if table.groups else None
+    trees = {result.measure: tree(result) for result in results}
+    maps = [
+        (
+            Markup(cards.label(title_of(r.measure), colour_of(r.measure))),
+            chart(
+                heatmaps.heatmap(
+                    r.values, r.items, tree=trees[r.measure], groups=groups, colour=colour_of(r.measure)
+                ),
+                r.measure,
+            ),
+        )
+        for r in results
+    ]
+    clusters = cut(leading, trees[leading.measure])
+    offered = {"substitutes": comparison.judge is not None, "similar": True, "disagree": len(results) > 1}
+    runs = {result.measure: result.run for result in results if result.run}
+    values: dict[str, Any] = {
+        "title": title,
+        "credit": credit,
+        "facts": Markup(cards.facts({"rows": f"{table.row_count:,}", "items": f"{len(table.items):,}"})),
+        "notes": Markup(cards.notes(table.notes)),
+        "warnings": Markup(cards.notes([line for result in results for line in _remarks(result)], "warning")),
+        "neighbours": {name: neighbours(name) for name in dict.fromkeys([item, *frequent])},
+        "heatmaps": maps,
+        "block": heatmaps.block_size(len(table.items)),
+        "legend": Markup(cards.legend(group_colours(groups or ()))),
+        "pairs": {h: _pair_table(comparison, view) for view, h in _HEADINGS.items() if offered[view]},
+        "leading": title_of(leading.measure),
+        "clusters": Markup(cards.cluster_list(clusters)),
+        "silhouette": clusters.silhouette,
+        "agreement": len(results) > 1
+        and chart(comparisons.agreement_grid(comparison.agreement()), "agreement"),
+        "convergence": runs and chart(iterations.convergence(runs), "convergence"),
+        "runs": [f"{title_of(name)}: {run.sentence} {run.collapse.sentence}" for name, run in runs.items()],
+        "figures": Markup(f"[{','.join(map(to_json, figures))}]"),
+        "style": Markup(assets.STYLE.read_text("utf-8")),
+        "scripts": [Markup(path.read_text("utf-8")) for path in (assets.PLOTLY_JS, assets.DRAW_JS)],
+    }
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+    )
+    return templates.get_template("page.html").render(values)
+
+
+def _remarks(result: Distances) -> list[str]:
+    settings = ", ".join(f"{name} {value}" for name, value in result.parameters.items())
+    return [
+        f"{title_of(result.measure)}: {line}"
+        for line in (*result.notes, *([f"with {settings}."] * bool(settings)))
+    ]
+
+
+def _pair_table(comparison: Comparison, view: str) -> Markup:
+    frame: pd.DataFrame = comparison.pairs(view, limit=_PAIRS)
+    header = [
+        "Item A",
+        "Item B",
+        "Shared rows",
+        "Lift",
+        "Verdict",
+        *(f"{title_of(n)} (rank)" for n in comparison.results),
+    ]
+    rows = [
+        [
+            *(
+                pair["item A"],
+                pair["item B"],
+                f"{pair['shared rows']:,}",
+                f"{pair['lift']:.2f}",
+                pair["verdict"],
+            ),
+            *(f"{cards.number(pair[name])} ({pair[f'{name} rank']:,.0f})" for name in comparison.results),
+        ]
+        for _, pair in frame.iterrows()
+    ]
+    return Markup(cards.table(header, rows) if rows else cards.notes(["None in this data."]))

@@ -1,0 +1,127 @@
+"""Everything that the kernel changes, in one view; and against a pinned setting."""
+
+import streamlit as st
+
+from icdcore.analysis.neighbours import change_between
+from icdcore.analysis.tuning import kernel_view, run_of, weights_of
+from icdcore.figures import cards, iterations, profiles
+from icdcore.figures.base import colour_of
+from icdcore.figures.colour_scale import Scale
+from icdcore.matrix import Distances
+from icdcore.measures.icd.run import Run
+from icdcore.script import call
+from pages.parts import takeaway, text
+from pages.parts.charts import chart
+from pages.parts.lab.controls import AUTO, Trial, check_sharpness
+from pages.parts.parameters import kernel_from, kernel_text
+from pages.parts.settings import Text
+from pages.parts.views import heatmaps, neighbours
+from pages.parts.workspace import Workspace
+
+_SHOWN = 8
+
+
+def show(workspace: Workspace, trial: Trial) -> list[str]:
+    result, item, colour = trial.result(workspace), workspace.item().value, colour_of(trial.measure)
+    run, key, order = run_of(result), workspace.key(result), trial.order(workspace)
+    top, bottom = st.columns(3), st.columns(3)
+    with top[0]:
+        text.label("The kernel, over the distances")
+        chart(
+            "kernel",
+            "The kernel's curve",
+            lambda: iterations.kernel_curve(kernel_view(result), colour),
+            key=key,
+        )
+    with top[1]:
+        text.label("All pairs, in a fixed order")
+        heatmaps.matrix("lab", result.values, result.items, order, key)
+    with top[2]:
+        neighbours.item_cards(
+            "lab", item, [cards.neighbours(result, item, _SHOWN, title=f"Nearest to {item}")]
+        )
+    with bottom[0]:
+        weights = weights_of(result, item)
+        text.label(f"{item} keeps {weights[item]:.0%} of its weight")
+        bars = profiles.item_bars(weights.drop(item), "g: where the rest goes", colour, _SHOWN, ".2~r")
+        chart("weights", "Where the item's weight goes", bars)
+    with bottom[1]:
+        text.label("Convergence")
+        chart(
+            "convergence",
+            "The largest change in each iteration",
+            iterations.convergence({trial.measure: run}, 246),
+        )
+    with bottom[2]:
+        _collapse(trial, run)
+    _pinned(workspace, trial, result, item)
+    return [
+        "print(result.run.history, result.run.collapse)",
+        *takeaway.printed([call("result.neighbours", item, _SHOWN)]),
+    ]
+
+
+def _collapse(trial: Trial, run: Run) -> None:
+    text.label("Collapse check")
+    found = run.collapse
+    text.facts(
+        {"on one axis": f"{found.axis_share:.0%}", "ρ with basket size": f"{found.size_correlation:.2f}"}
+    )
+    verdict = (
+        "Collapsed: this ranks items by the size of their baskets." if found.collapsed else "No collapse."
+    )
+    text.notes([verdict, run.sentence], "warning" if found.collapsed or not run.converged else "note")
+    if found.collapsed and trial.sharpness != AUTO:
+        st.button(
+            "Use the automatic setting", on_click=Text(f"lab.{trial.measure}.sharpness").set, args=(AUTO,)
+        )
+
+
+def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) -> None:
+    kernel = Text(f"lab.{trial.measure}.pin.kernel", "", kernel_from)
+    sharpness = Text(f"lab.{trial.measure}.pin", "", check_sharpness)
+
+    def pin(setting: Trial | None) -> None:
+        kernel.set(setting and kernel_text(setting.kernel))
+        sharpness.set(setting and setting.sharpness)
+
+    pinned = (
+        Trial(trial.measure, kernel_from(kernel.value), sharpness.value)
+        if kernel.value and sharpness.value
+        else None
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Pin this setting",
+            icon=":material/push_pin:",
+            on_click=pin,
+            args=(trial,),
+            disabled=pinned == trial,
+        )
+        st.button("Unpin", on_click=pin, args=(None,), disabled=pinned is None)
+        text.caption(
+            f"Pinned: {pinned.words}." if pinned else "Pin a setting to compare the next one with it."
+        )
+    if pinned is None or pinned == trial:
+        return
+    before = pinned.result(workspace, "lab-pinned")
+    change = workspace.derive(
+        ("change", item), [before, result], lambda _: change_between(before, result, item, _SHOWN)
+    )
+    left, right = st.columns([1, 2])
+    with left:
+        text.label("Now nearer (blue) or farther (red)")
+        difference = result.values - before.values
+        look = {"scale": Scale.diverging(difference), "quantity": "change"}
+        key = workspace.key(before, result)
+        heatmaps.matrix(
+            "difference", difference, result.items, trial.order(workspace), key, zoom="lab", **look
+        )
+    with right:
+        counts = {"neighbours gained": str(len(change.gained)), "lost": str(len(change.lost))}
+        text.facts({"rank agreement": f"{change.rank_agreement:.2f}"} | counts)
+        lists = [
+            cards.neighbours(before, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "Pinned"),
+            cards.neighbours(result, item, _SHOWN, dict.fromkeys(change.gained, "gained"), "Now"),
+        ]
+        neighbours.item_cards("pinned", item, lists)

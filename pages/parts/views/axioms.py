@@ -1,0 +1,32 @@
+"""Whether each measure is a metric on this data."""
+
+from functools import partial
+
+import streamlit as st
+
+from icdcore.analysis.axioms import check_axioms
+from icdcore.figures import cards
+from pages.parts import text
+from pages.parts.views import heatmaps
+from pages.parts.workspace import TITLES, Workspace
+
+
+def show(workspace: Workspace) -> list[str]:
+    text.caption("Every pair and every triple of items is checked. Trees and maps are safest on a metric.")
+    results = workspace.results()
+    checks = [workspace.derive("axioms", [result], partial(check_axioms, result)) for result in results]
+    rows = [
+        [same[0].name, *("✓ holds" if a.holds else "✗ fails" for a in same)]
+        for same in zip(*checks, strict=True)
+    ]
+    st.html(cards.table(["Axiom", *map(heatmaps.title, results)], rows))
+    text.notes(
+        f"{TITLES[result.measure]}, {axiom.name.lower()}: {axiom.detail}."
+        for result, axioms in zip(results, checks, strict=True)
+        for axiom in axioms
+        if not axiom.holds
+    )
+    return [
+        "for name, result in results.items():",
+        "    print(name, *icdcore.check_axioms(result), sep='\\n  ')",
+    ]

@@ -1,0 +1,80 @@
+"""One item under every measure, and the items that the measures dispute."""
+
+import streamlit as st
+
+from icdcore.analysis.association import INSTEAD, TOGETHER
+from icdcore.analysis.neighbours import disputed_items, neighbour_table, rank_moves
+from icdcore.figures import cards, comparisons
+from icdcore.figures.base import FIRST, SECOND
+from icdcore.script import Name, call
+from pages.parts import links, tables, takeaway, text
+from pages.parts.charts import chart
+from pages.parts.views import neighbours
+from pages.parts.workspace import TITLES, Workspace
+
+_RANKS = 8
+
+
+def show(workspace: Workspace, item: str) -> list[str]:
+    results = workspace.results()
+    ranks = rank_moves(results, item, _RANKS)
+    text.caption(
+        f"The neighbours of {item} under each measure. A line follows one item; click it for the reason."
+    )
+    chart(
+        "ranks",
+        "Each neighbour's rank under each measure",
+        comparisons.rank_lines(ranks, _RANKS),
+        on_click=lambda point: links.open_pair(item, ranks.index[point["trace"]]),
+    )
+    neighbours.warnings(workspace, results)
+    neighbours.item_cards(
+        "partners", item, [_partners(workspace, item, verdict) for verdict in (INSTEAD, TOGETHER)]
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        takeaway.table_buttons(
+            "Neighbours", "neighbours", lambda: neighbour_table(results, item, len(results[0]))
+        )
+    partners = [call("comparison.partners", item, verdict) for verdict in (INSTEAD, TOGETHER)]
+    moves = call("icdcore.rank_moves", takeaway.RESULTS, item, _RANKS)
+    return [takeaway.COMPARISON, *takeaway.printed([moves, *partners])]
+
+
+def _partners(workspace: Workspace, item: str, verdict: str) -> str:
+    comparison = workspace.comparison()
+    found = comparison.partners(item, verdict)
+    lines = [
+        (name, f"lift {lift:.2f} ({low:.2f} to {high:.2f})")
+        for name, lift, low, high in found[["item", "lift", "lift low", "lift high"]].head(_RANKS).to_numpy()
+    ]
+    if verdict == TOGETHER:
+        about = "They meet more often than chance."
+    elif comparison.judge:
+        about = f"Close under {TITLES[comparison.judge]}, and they meet less often than chance."
+    else:
+        about = "This needs a context measure. Add one in the sidebar."
+    about += f" The first {len(lines)} of {len(found):,}." if len(found) > len(lines) else ""
+    body = cards.item_list(lines) if lines else "<p>None that the data is sure of.</p>"
+    return cards.card(f"Bought {verdict}", about, body, FIRST if verdict == INSTEAD else SECOND, key=verdict)
+
+
+def disputed(workspace: Workspace, _: str) -> list[str]:
+    results, rare = workspace.results(), workspace.comparison().rare_below
+    frame = workspace.derive(
+        "disputed", results, lambda _: disputed_items(results, workspace.table.counts, rare)
+    )
+    text.caption(
+        "Items by how few of their five nearest neighbours the measures share, with each measure's nearest. "
+        f"Items in fewer than {rare:,} rows come last. Click a row to see that item."
+    )
+    shared = st.column_config.ProgressColumn("neighbours shared", format="percent", min_value=0, max_value=1)
+    tables.show(
+        "disputed",
+        frame,
+        "The items on which the measures disagree most",
+        lambda row: links.open_pair(row["item"], row["item"]),
+        {"overlap": shared},
+        rows=14,
+    )
+    listed = call("icdcore.disputed_items", takeaway.RESULTS, Name("table.counts"), rare)
+    return takeaway.printed([f"{listed}.head(14)"])

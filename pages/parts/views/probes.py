@@ -1,0 +1,40 @@
+"""Probe distance from a chosen point of view."""
+
+import streamlit as st
+
+from icdcore.analysis.neighbours import change_between
+from icdcore.errors import counted
+from icdcore.figures import cards
+from icdcore.script import Name, call
+from pages.parts import takeaway, text
+from pages.parts.parameters import probe_settings
+from pages.parts.views import neighbours
+from pages.parts.workspace import Workspace
+
+_SHOWN = 10
+
+
+def show(workspace: Workspace, item: str) -> list[str]:
+    text.caption(
+        "Probes are the items that others are judged by: a point of view. The choice holds on every page."
+    )
+    by_item, by_group, members = probe_settings(workspace.table)
+    with st.container(horizontal=True):
+        by_item.select("Probes by item", placeholder="All items")
+        by_group.select(
+            "Probes by group", placeholder="Any group" if members else "No groups", disabled=not members
+        )
+    everything, chosen = workspace.result("probe", {}), workspace.result("probe")
+    change = change_between(everything, chosen, item, _SHOWN)
+    probes = chosen.parameters.get("probes")
+    title = f"By {counted(len(probes), 'chosen probe')}" if probes else "By your probes (none chosen yet)"
+    lists = [
+        cards.neighbours(everything, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "By all items"),
+        cards.neighbours(chosen, item, _SHOWN, dict.fromkeys(change.gained, "new"), title),
+    ]
+    neighbours.item_cards("probes", item, lists)
+    if probes:
+        text.caption(f"Over all pairs, the two rankings correlate at {change.rank_agreement:.2f}.")
+    neighbours.warnings(workspace, [chosen])
+    measured = call("icdcore.distances", Name("table"), "probe", **chosen.parameters)
+    return takeaway.printed([call(f"{measured}.neighbours", item, _SHOWN)])

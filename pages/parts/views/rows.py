@@ -1,0 +1,144 @@
+"""A basket, its smoothed vector and its nearest rows; and how well nearest rows predict a label."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from icdcore.analysis.rows import example_row, label_accuracy, nearest_rows, row_distance, smoothed_row
+from icdcore.errors import InputError
+from icdcore.figures import cards, profiles
+from icdcore.figures.base import GREY, colour_of
+from icdcore.matrix import Distances
+from icdcore.measures import MEASURES
+from icdcore.progress import Progress, portion
+from icdcore.script import Name, call
+from pages.parts import takeaway, text
+from pages.parts.cache import cached, on_request
+from pages.parts.charts import chart
+from pages.parts.settings import Choice, Number, Several
+from pages.parts.views import heatmaps, neighbours
+from pages.parts.workspace import TITLES, Workspace
+
+_SHOWN = 6
+
+
+def _results(workspace: Workspace) -> list[Distances]:
+    results = [result for result in workspace.results() if MEASURES[result.measure].family != "names"]
+    if not results:
+        raise InputError("Edit distance compares names, not rows. Add another measure in the sidebar.")
+    return results
+
+
+def show(workspace: Workspace) -> list[str]:
+    table, results, item = workspace.table, _results(workspace), workspace.item().value
+    example = cached(("example", table.digest, item), lambda _: example_row(table, item))
+    query: int | list[str]
+    with st.container(horizontal=True):
+        if Choice("query", {"basket": "Type a basket", "row": "Pick a row"}).buttons("Start from") == "row":
+            query = Number("row", 1, table.row_count, example + 1).input("Row number", width=170) - 1
+            basket = table.basket(query)
+        else:
+            query = basket = Several("basket", workspace.by_frequency, table.basket(example)).select("Basket")
+    if not basket:
+        raise InputError("This basket holds none of the kept items. Add one, or pick another row.")
+    if isinstance(query, int):
+        label = "" if table.labels is None else f" ({table.labels[query]})"
+        text.say(f"Row {table.row_name(query)}{label}: {', '.join(basket)}")
+
+    lists = []
+    for result in results:
+        search = partial(nearest_rows, table, result, query, _SHOWN)
+        found = workspace.derive(("rows", repr(query)), [result], lambda p, search=search: search(progress=p))  # type: ignore[misc]
+        lists.append(_card(result, found, basket))
+    st.html(cards.grid(lists))
+    text.caption(f"The nearest of {table.row_count:,} rows. Equal rows are listed once.")
+    neighbours.warnings(workspace, results)
+    if context := [result.measure for result in results if MEASURES[result.measure].family == "context"]:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            _smoothed(workspace, context, basket)
+        with right:
+            _against(workspace, results, workspace.result(context[-1]), basket, item)
+    searched = call("icdcore.nearest_rows", takeaway.TABLE, Name("results[name]"), query, _SHOWN)
+    return [f"for name in {[result.measure for result in results]!r}:", f"    print({searched}.to_string())"]
+
+
+def _card(result: Distances, found: pd.DataFrame, basket: list[str]) -> str:
+    def words(other: list[str]) -> str:
+        if len(other) <= 6:
+            return ", ".join(other)
+        more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
+        changes = [
+            f"{sign} {', '.join(s[:5])}{', …' * (len(s) > 5)}" for sign, s in (("+", more), ("−", less)) if s
+        ]
+        return "  ".join(changes) or "the same items"
+
+    columns = {"Basket": map(words, found["basket"]), "Rows": map("{:,}".format, found["copies"])}
+    if "label" in found:
+        columns["Label"] = map(str, found["label"].astype(object).fillna(""))
+    columns["Distance"] = map(cards.number, found["distance"])
+    body = cards.table(list(columns), zip(*columns.values(), strict=True))
+    return cards.card(heatmaps.title(result), "", body, colour_of(result.measure), key=result.measure)
+
+
+def _smoothed(workspace: Workspace, context: list[str], basket: list[str]) -> None:
+    text.heading("The basket, smoothed", "Its own items (grey), and those that could stand in for them.")
+    measure = workspace.measure("smooth", context, "icd").buttons("Smoothed by", label_visibility="collapsed")
+    result = workspace.result(measure)
+    vector = workspace.derive(("smoothed", *basket), [result], lambda _: smoothed_row(result, basket))
+    colours = [GREY if name in basket else colour_of(measure) for name in vector.index]
+    chart(
+        "smoothed", "The smoothed row", profiles.item_bars(vector, "f(t)", colours, min(len(basket) + 8, 36))
+    )
+
+
+def _against(
+    workspace: Workspace, results: list[Distances], leading: Distances, basket: list[str], item: str
+) -> None:
+    swapped = item if item in basket else basket[0]
+    text.heading("Against two other baskets", f"They start as this one with {swapped} swapped.")
+    others = [leading.items[i] for i in leading.nearest(leading.position(swapped))]
+    others = [name for name in others if name not in basket] or others
+    rows = []
+    for side, replacement in (("B", others[0]), ("C", others[-1])):
+        start = dict.fromkeys(replacement if name == swapped else name for name in basket)
+        if other := Several(f"basket.{side}", workspace.by_frequency, start).select(f"Basket {side}"):
+            what = "row distance", tuple(basket), tuple(other)
+            apart = [
+                workspace.derive(what, [r], lambda _, r=r, o=other: row_distance(r, basket, o))
+                for r in results
+            ]  # type: ignore[misc]
+            rows.append([f"to {side}", *map(cards.number, apart)])
+    st.html(cards.table(["", *(TITLES[result.measure] for result in results)], rows))
+
+
+def accuracy(workspace: Workspace) -> list[str]:
+    table, results = workspace.table, _results(workspace)
+    text.caption("A good distance puts a row next to one with the same label. Each row is left out in turn.")
+    if table.labels is None:
+        text.notes(["These rows have no labels. Choose a label column on the Data page, or open Mushrooms."])
+        return []
+
+    def score(progress: Progress) -> list[tuple[str, float, float, int]]:
+        parts = (portion(progress, n, len(results), TITLES[r.measure]) for n, r in enumerate(results))
+        found = [
+            label_accuracy(table, result, progress=part) for result, part in zip(results, parts, strict=True)
+        ]
+        return [
+            (heatmaps.title(r), a.accuracy, a.baseline, a.tested) for r, a in zip(results, found, strict=True)
+        ]
+
+    key = "accuracy", workspace.key(*results)
+    scores = cached(key, score) if table.row_count <= 10_000 else on_request("accuracy", "Score", key, score)
+    if scores:
+        *_, baseline, tested = scores[0]
+        text.facts(
+            {title: f"{share:.1%}" for title, share, *_ in scores}
+            | {"always the commonest": f"{baseline:.1%}"}
+        )
+        text.caption(
+            f"How often the nearest other row has the right label, for {tested:,} of {table.row_count:,} rows."
+        )
+    names = [result.measure for result in results]
+    return [f"for name in {names!r}:", "    print(name, icdcore.label_accuracy(table, results[name]))"]
