@@ -1,63 +1,59 @@
-"""File -> cells -> layout -> Table."""
+"""File -> cells -> layout -> Table.
+
+Importing this package loads neither NumPy nor Arrow, so the command line can list the options at once.
+"""
 
 from __future__ import annotations
 
-import csv
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-from icdcore.errors import InputError
-from icdcore.groups import Groups
-from icdcore.progress import Progress
+from icdcore.reading.account import Alternative, Reading, ReadingError
+from icdcore.reading.duplicates import near_duplicates
 from icdcore.reading.options import LAYOUTS, Options, OptionValues
-from icdcore.table import Table
+from icdcore.reading.sources import Upload
 
-__all__ = ["LAYOUTS", "Options", "Reading", "Upload", "inspect", "read", "read_groups"]
+if TYPE_CHECKING:
+    from icdcore.groups import Groups
+    from icdcore.progress import Progress
+    from icdcore.table import Table
 
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes
-
-
-@dataclass(frozen=True)
-class Alternative:
-    label: str
-    options: Options
-
-
-@dataclass(frozen=True)
-class Reading:
-    table: Table
-    layout: str
-    sentence: str
-    options: Options
-    alternatives: list[Alternative]
-    columns: list[str]
-    sheets: list[str]
-    raw_lines: list[str]
-
-
-def inspect(source: Any, *, progress: Progress | None = None, **options: Unpack[OptionValues]) -> Reading:
-    settled = Options.of(options)
-    data = source.data if isinstance(source, Upload) else source
-    lines = (data if isinstance(data, bytes) else Path(data).read_bytes()).decode().splitlines()
-    if not lines:
-        raise InputError("The file is empty.")
-    rows = list(csv.reader(lines, delimiter="," if any("," in line for line in lines[:99]) else " "))
-    if len(rows) > 1 and all(cell in ("0", "1") for row in rows[1:] for cell in row):
-        layout, table = "binary", Table.from_matrix([[int(c) for c in row] for row in rows[1:]], rows[0])
-    else:
-        layout, table = "baskets", Table.from_baskets([c.strip() for c in row if c.strip()] for row in rows)
-    return Reading(table, layout, LAYOUTS[layout], settled, [], [], [], lines[:12])
+__all__ = [
+    "LAYOUTS",
+    "Alternative",
+    "Options",
+    "Reading",
+    "ReadingError",
+    "Upload",
+    "inspect",
+    "near_duplicates",
+    "read",
+    "read_groups",
+]
 
 
 def read(source: Any, *, progress: Progress | None = None, **options: Unpack[OptionValues]) -> Table:
-    return inspect(source, progress=progress, **options).table
+    """Read a path, bytes, an open file, an `Upload`, a DataFrame, a matrix or a list of baskets.
+
+    The layout and the columns are guessed. The options, described in `Options`, override the guess.
+    Whatever is left out or reinterpreted gets a line in the table's `notes`.
+    """
+    from icdcore.reading.pipeline import read_source
+
+    return read_source(source, Options.of(options), progress, explain=False).table
 
 
-def read_groups(source: Any) -> Groups:
-    rows = list(csv.reader(Path(source).read_text().splitlines()))
-    return Groups({row[0]: tuple(row[1:]) for row in rows[1:]})
+def inspect(source: Any, *, progress: Progress | None = None, **options: Unpack[OptionValues]) -> Reading:
+    """As `read`, with an account of how the source was read and how else it could be."""
+    from icdcore.reading.pipeline import read_source
+
+    return read_source(source, Options.of(options), progress, explain=True)
+
+
+def read_groups(source: Any, **options: Unpack[OptionValues]) -> Groups:
+    """Item groups from a file: an item a line, with one or more levels of groups, or with tags as `a|b`.
+
+    `item` and `group` choose the columns.
+    """
+    from icdcore.reading.group_file import groups_from
+
+    return groups_from(source, Options.of(options))

@@ -1,0 +1,165 @@
+"""CSV and its relatives as cells: the header is found in the first rows, and the rest is read in pieces."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from icdcore.errors import InputError, counted, some
+from icdcore.reading.cells import HEAD_ROWS, Block, Cells, Column, is_filled, no_rows
+from icdcore.reading.formats import orange
+from icdcore.reading.formats.tokens import split_columns, split_rows
+from icdcore.reading.head import Head
+from icdcore.reading.header import find_header
+from icdcore.reading.options import Options
+from icdcore.reading.separators import guess_separator
+from icdcore.reading.text import Text
+
+_PREAMBLE = re.compile(r"```.*|\"?sep=(.)\"?|#[ #].*|#|\s*")
+_TOTALS = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt)\W(\W|total)*\d[\W\d]*")
+
+_SKIPPED = {
+    "empty": "Skipped {} with no content.",
+    "header": "Skipped the header where it comes again: {}.",
+    "long": "Left out {} with more cells than there are columns. Put quotes around text that holds the separator.",
+    "short": "Took the missing cells as blank in {} with fewer cells than there are columns.",
+}
+
+
+class Delimited(Cells):
+    """`names` are given by formats that declare their columns. `skip` counts the lines above the table."""
+
+    separator: str
+
+    def __init__(
+        self, text: Text, options: Options, names: list[str] | None = None, quote: str = '"'
+    ) -> None:
+        self._text, self._quote = text, quote
+        self._header_line = b""
+        self._skipped: Counter[str] = Counter()
+        self.skip = options.skip or 0
+        passed = text.lines(self.skip) if self.skip else []
+        text.drop_lines(self.skip)
+        lines = text.lines(HEAD_ROWS)
+        declared = None
+        while options.skip is None and len(lines) > 1 and (found := _PREAMBLE.fullmatch(lines[0])):
+            if re.match(r"#\s*[,;\t]", lines[0]):
+                break
+            declared = found[1] or declared
+            passed.append(lines.pop(0))
+        text.drop_lines(len(passed) if options.skip is None else 0)
+        self.separator = options.separator or declared or guess_separator(lines[:100])
+        rows, complete = self._first_rows(lines)
+        start, has_header = (0, False) if names else find_header(rows, options)
+        above = _line_count(rows[:start])
+        passed += lines[:above]
+        self.skip = len(passed) if options.skip is None else options.skip
+        body = [row for row in rows[start + has_header :] if any(row)]
+        if has_header and len({row[0] for row in [rows[start], *body]}) > 2:
+            body = [row for row in body if row != rows[start]]
+        if complete and len(body) > 1 and _is_footer(self.separator.join(body[-1])):
+            body.pop()
+        head = Head(_aligned(rows[start], body) if has_header else names, body, complete)
+        taken = 0
+        if has_header:
+            self._header_line = lines[above].encode()
+            taken = _line_count(rows[start : start + 1])
+            if orange.has_type_rows(rows[start:]):
+                head, taken = orange.head(rows[start:], complete), taken + 2
+        text.drop_lines(above + taken)
+        super().__init__(head)
+        if titles := [title[:60] for line in passed if (title := line.strip(self.separator + ' "'))]:
+            self.notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {some(titles, 3)}.")
+
+    def blocks(self) -> Iterator[Block]:
+        for piece in self._pieces():
+            yield self._filled_rows(piece)
+
+    def columns(self, positions: Sequence[int]) -> list[Column]:
+        distinct = list(dict.fromkeys(positions))
+        parts = [self._columns_of(piece, distinct) for piece in self._pieces()]
+        if not parts:
+            raise no_rows()
+        whole = dict(zip(distinct, map(Column.joined, zip(*parts, strict=True)), strict=True))
+        return [whole[position] for position in positions]
+
+    def _first_rows(self, lines: list[str]) -> tuple[list[list[str]], bool]:
+        piece = "\n".join([*lines, ""]).encode()
+        complete = len(piece) >= len(self._text.first)
+        try:
+            rows = split_rows(piece, self.separator, self._quote).to_lists()
+        except InputError:
+            if complete:
+                raise
+            # The cut fell inside a quoted cell. Close it, and let that row go.
+            rows = split_rows(piece + f"{self._quote}\n".encode(), self.separator, self._quote).to_lists()[
+                :-1
+            ]
+        return rows, complete
+
+    def _pieces(self) -> Iterator[bytes]:
+        header = b"\n" + self._header_line + b"\n"
+        # Exports joined end to end repeat the header. But among tick boxes, a full row equals it too.
+        seek_header = self._header_line and len({*self.head.columns[0], self.head.names[0]}) > 2
+        for piece, last in self._text.pieces():
+            if seek_header and header in piece:
+                self._skipped["header"] += piece.count(header)
+                piece = piece.replace(header, b"\n")
+            if last:
+                piece = self._without_footer(piece)
+            if piece:
+                yield piece
+        self.notes += [_SKIPPED[why].format(counted(n, "line")) for why, n in self._skipped.items() if n]
+
+    def _without_footer(self, piece: bytes) -> bytes:
+        end = len(piece.rstrip())
+        start = piece.rfind(b"\n", 0, end) + 1
+        line = piece[start:end].decode()
+        if start and _is_footer(line):
+            self.notes.append(f"Skipped the last line, which holds no data: '{line[:60]}'.")
+            return piece[:start]
+        return piece[: piece.find(b"\n", end) + 1] if end else b""
+
+    def _filled_rows(self, piece: bytes) -> Block:
+        block = split_rows(piece, self.separator, self._quote)
+        filled = block.rows_with(is_filled(block.words).take(block.codes))
+        self._skipped["empty"] += len(filled) - int(filled.sum())
+        return block.keep_rows(filled)
+
+    def _columns_of(self, piece: bytes, positions: list[int]) -> list[Column]:
+        width = self.head.width
+        columns = split_columns(piece, self.separator, self._quote, width, positions)
+        if columns and not _has_blank_row(columns):
+            return [column.narrowed() for column in columns]
+        block = self._filled_rows(piece)
+        if (block.widths > width).any():
+            too_long = block.rows_with(is_filled(block.words)[block.codes] & (block.places >= width))
+            self._skipped["long"] += int(too_long.sum())
+            block = block.keep_rows(~too_long)
+        self._skipped["short"] += int((block.widths < width).sum())
+        return block.columns(positions)
+
+
+def _has_blank_row(columns: list[Column]) -> bool:
+    blank = np.ones(columns[0].length, np.bool_)
+    for column in columns:
+        filled = is_filled(column.words)
+        if filled.all():
+            return False
+        blank &= ~filled[column.codes]
+    return bool(blank.any())
+
+
+def _is_footer(line: str) -> bool:
+    return line == "```" or bool(len(line) < 10_000 and _TOTALS.fullmatch(line))
+
+
+def _line_count(rows: list[list[str]]) -> int:
+    return sum(1 + sum(cell.count("\n") for cell in row) for row in rows)
+
+
+def _aligned(header: list[str], body: list[list[str]]) -> list[str]:
+    """R's `write.table` gives the column of row names no place in the header."""
+    shifted = body and all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
+    return ["", *header] if shifted and len({row[0] for row in body}) == len(body) else header

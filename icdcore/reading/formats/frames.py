@@ -1,0 +1,81 @@
+"""DataFrames and Parquet files as cells."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from icdcore.errors import InputError
+from icdcore.reading.cells import SPACES, Column, Grid, no_rows
+from icdcore.reading.separators import JOINER
+from icdcore.reading.sources import Stream, require_unpacked_size
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LISTS = (list, tuple, set, frozenset, np.ndarray)
+
+
+def cell_text(value: Any) -> str:
+    """A typed value as its owner would have written it: 7 and not 7.0, a date without midnight."""
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, _LISTS):
+        parts = map(cell_text, value)
+        return JOINER + JOINER.join(sorted(parts) if isinstance(value, set | frozenset) else parts)
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    text = "" if value is None else str(value)
+    return text.removesuffix(" 00:00:00") if hasattr(value, "hour") else _tidy(text)
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip(SPACES)
+
+
+def frame_cells(frame: pd.DataFrame) -> Grid:
+    """An index that says more than the row number becomes the first column."""
+    import pandas as pd
+
+    if 0 in frame.shape:
+        raise no_rows()
+    names = [cell_text(name[-1] if isinstance(name, tuple) else name) for name in frame.columns]
+    series: list[Any] = [values for _, values in frame.items()]
+    index = frame.index
+    if any(index.names) or not index.equals(pd.RangeIndex(len(frame))):
+        names[:0] = [cell_text(name) for name in index.names]
+        series[:0] = [index.get_level_values(level) for level in range(index.nlevels)]
+    return Grid(names, len(frame), lambda position, rows: _column(series[position].array[:rows]))
+
+
+def _column(values: Any) -> Column:
+    import pandas as pd
+
+    if isinstance(values.dtype, pd.SparseDtype):
+        stored = _column(pd.array(np.concatenate([[values.fill_value], values.sp_values])))
+        return Column(stored.words, stored.codes[1:], len(values), values.sp_index.to_int_index().indices)
+    try:
+        codes, distinct = pd.factorize(values)
+    except (TypeError, pa.ArrowNotImplementedError):  # Lists have no hash.
+        texts = ["" if value is pd.NA else cell_text(value) for value in values]
+        codes, distinct = pd.factorize(pd.array(texts))
+    words = pa.array([*map(cell_text, distinct.tolist()), ""], pa.string())
+    return Column.joined([Column.of(words, np.where(codes < 0, len(distinct), codes))])
+
+
+def parquet_frame(stream: Stream) -> pd.DataFrame:
+    from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(stream.file)
+        about = file.metadata
+        size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        # Runs of equal values are stored in a few bytes, so the cells are counted too.
+        require_unpacked_size(max(size, about.num_rows * about.num_columns))
+        frame: pd.DataFrame = file.read().to_pandas(integer_object_nulls=True)
+    except pa.ArrowException as error:
+        raise InputError("This Parquet file is damaged or cut short. Save or download it again.") from error
+    return frame

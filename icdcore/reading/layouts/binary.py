@@ -1,0 +1,167 @@
+"""A 0/1 table: a column an item, marked with 1/0, yes/no, x/blank, a count or a survey's option text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from icdcore.arrays import Ints
+from icdcore.errors import InputError, counted, some
+from icdcore.reading.cells import Cells, Column
+from icdcore.reading.head import Head
+from icdcore.reading.layouts.result import Result, RowKeys, columns_matrix
+from icdcore.reading.options import Options
+from icdcore.reading.values import Profile, flag, is_missing, number
+
+
+def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
+    """Those of the columns that say present or absent."""
+    marks = {p for p, column in profiles.items() if column.is_flag or column.is_option}
+    in_words = sum(not profiles[p].is_numeric for p in marks) > len(marks) / 2
+    amounts = [
+        p
+        for p, column in profiles.items()
+        if p not in marks and column.is_amount and not in_words and not _is_summary(head.names[p])
+    ]
+    # Counts are mostly 0 or 1. An age or a number of legs beside 0/1 columns is not.
+    low = [p for p in amounts if _low_share(profiles[p]) >= 0.5 and (marks or profiles[p].absent_share > 0)]
+    with_zeros = [p for p in amounts if profiles[p].absent_share > 0]
+    if len(with_zeros) > len(marks) and sum(profiles[p].absent_share for p in amounts) >= 0.25 * len(amounts):
+        low = [p for p in amounts if p in with_zeros or _low_share(profiles[p]) > 0]
+    blank = {p for p, column in profiles.items() if not column.filled and not head.is_unnamed(p)}
+    return sorted(marks | set(low) | blank)
+
+
+def _is_summary(name: str) -> bool:
+    return name.lower() in ("total", "sum", "grand total", "count", "age")
+
+
+def _low_share(column: Profile) -> float:
+    return 1 - sum(n for word, n in column.values.items() if flag(word) is None) / column.rows
+
+
+def build(cells: Cells, options: Options) -> Result:
+    head = cells.head
+    chosen = None if options.columns is None else head.positions("columns", options.columns)
+    keys = RowKeys.settle(head, options, chosen or ())
+    wanted = [p for p in range(head.width) if p not in head.ignored] if chosen is None else chosen
+    columns = dict(zip([*wanted, *keys.positions], cells.columns([*wanted, *keys.positions]), strict=True))
+    if chosen is None:
+        chosen, keys = _settle(
+            head, options, keys, {p: columns[p] for p in wanted if p not in keys.positions}
+        )
+    if not chosen:
+        raise InputError(
+            "No column holds 0/1, yes/no, ticks or counts. Set present to the value that means present, "
+            "or set layout to 'categorical'."
+        )
+    holders = [_holders(head.names[p], columns[p], options.present) for p in chosen]
+    matrix = columns_matrix(holders, columns[chosen[0]].length)
+    sentence = f"A 0/1 table: each row is one basket, and {counted(len(chosen), 'column')} say what it holds."
+    profiles = {p: columns[p].profile for p in chosen}
+    result = Result(matrix, _item_names(head, profiles), sentence, {"columns": head.named(chosen)})
+    result.describe_rows(head, keys, columns)
+    why = " with other values than present and absent" if options.columns is None else ", as chosen"
+    result.note_unused(head, {*chosen, *keys.positions}, why)
+    result.notes += _rules_used(list(profiles.values()), options.present)
+    typed = Counter(head.typed[p] for p in chosen if head.typed and head.typed[p])
+    if twice := [name for name, count in typed.items() if count > 1]:
+        result.notes.append(f"The header repeats {some(twice, 2)}. Each of those columns is its own item.")
+    for question, positions in _questions(head, profiles).items():
+        result.alternatives[f"Only '{question}'"] = {"columns": head.named(positions)}
+    return result
+
+
+def _settle(
+    head: Head, options: Options, keys: RowKeys, columns: dict[int, Column]
+) -> tuple[list[int], RowKeys]:
+    """The item columns, judged on all rows. A column of text beside them may name or label the rows."""
+    profiles = {p: column.profile for p, column in columns.items()}
+    if options.present is not None:
+        mark = options.present
+        return [p for p in profiles if any(_same(word, mark) for word in profiles[p].counts)], keys
+    chosen = item_columns(head, profiles)
+    numeric = [p for p in profiles if profiles[p].is_numeric]
+    if options.layout and len(chosen) < max(2, len(numeric) / 2):
+        chosen = sorted({*chosen, *numeric})
+    # A slip in a short column must be named, and not pass for a column of text.
+    chosen = sorted({*chosen, *(p for p in profiles if _has_a_slip(profiles[p]))})
+    texts = [p for p in profiles if p not in chosen and not profiles[p].is_numeric and profiles[p].filled]
+    if options.id is None and keys.id is None and 0 not in chosen and 0 in profiles and profiles[0].is_unique:
+        keys, texts = RowKeys(0, keys.label), [p for p in texts if p]
+    if options.label is None and keys.label is None and len(texts) == 1:
+        column = profiles[texts[0]]
+        if 1 < column.distinct < column.filled and not column.is_free_text and not column.is_moment:
+            keys = RowKeys(keys.id, texts[0])
+    return chosen, keys
+
+
+def _has_a_slip(column: Profile) -> bool:
+    odd = sum(count for word, count in column.values.items() if flag(word) is None)
+    return odd == 1 and column.filled > 2
+
+
+def _same(word: str, mark: str) -> bool:
+    return word.casefold() == mark.casefold() or (number(word) is not None and number(word) == number(mark))
+
+
+def _holders(name: str, column: Column, present: str | None) -> Ints:
+    """The rows that hold the column's item."""
+    if present is not None:
+        return column.rows_where(lambda word: _same(word, present))
+    profile = column.profile
+    if _is_option_text(profile):
+        return column.rows_where(profile.values.__contains__)
+    meaning = {word: _meaning(word) for word in profile.values}
+    if odd := {word for word, means in meaning.items() if means is None}:
+        row = column.rows_where(odd.__contains__)[0]
+        raise InputError(
+            f"Row {row + 1:,} of the column '{name}' holds '{column.texts[column.dense()[row]][:60]}', which "
+            "is neither present nor absent. Correct it, set present to the value that means present, "
+            "choose other columns, or set layout to 'categorical'."
+        )
+    return column.rows_where(meaning.get)
+
+
+def _is_option_text(column: Profile) -> bool:
+    return (column.is_option or column.distinct == 1) and not column.is_flag and not column.is_numeric
+
+
+def _meaning(word: str) -> bool | None:
+    amount = number(word)
+    return True if amount is not None and amount > 0 else flag(word)
+
+
+def _item_names(head: Head, profiles: dict[int, Profile]) -> list[str]:
+    """A tick box is named by its option text, where no other column has the same."""
+    texts = {p: next(iter(column.values)) for p, column in profiles.items() if _is_option_text(column)}
+    uses = Counter([*texts.values(), *(head.names[p] for p in profiles if texts.get(p) != head.names[p])])
+    return [texts[p] if p in texts and uses[texts[p]] == 1 else head.names[p] for p in profiles]
+
+
+def _rules_used(profiles: list[Profile], present: str | None) -> list[str]:
+    if present is not None:
+        return [f"Counted '{present}' as present, and every other value as absent."]
+    missing: Counter[str] = Counter()
+    amounts = 0
+    for column in profiles:
+        # Where a column never says "absent", a blank is how it says so.
+        says_absent = any(flag(word) is False for word in column.values)
+        for word, count in column.counts.items():
+            if is_missing(word):
+                missing[word or "blank"] += count if word or says_absent else 0
+            elif flag(word) is None and number(word):
+                amounts += count
+    notes = [f"Counted {counted(amounts, 'positive value')} other than 1 as present."] if amounts else []
+    if missing := +missing:
+        notes.append(f"Counted {counted(missing.total(), 'missing value')} as absent: {some(missing)}.")
+    return notes
+
+
+def _questions(head: Head, profiles: dict[int, Profile]) -> dict[str, list[int]]:
+    """A survey's questions with several tick boxes, each without its "Other" box."""
+    boxes = defaultdict(list)
+    for position in profiles:
+        found = re.fullmatch(r"(.{8,}?)\s*(?: - (.+)|\[(.+)\])", head.names[position])
+        if found and not re.match(r"(?i)other\b", found[2] or found[3]):
+            boxes[found[1]].append(position)
+    return {question: found for question, found in boxes.items() if 2 < len(found) < len(profiles)}

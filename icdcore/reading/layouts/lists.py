@@ -1,0 +1,84 @@
+"""A list of items in one column: `a;b`, `a|b`, `['a', 'b']`."""
+
+import numpy as np
+
+from icdcore.errors import InputError, counted, some
+from icdcore.reading.cells import Cells, pointers
+from icdcore.reading.head import Head
+from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
+from icdcore.reading.options import Options
+from icdcore.reading.roles import roles
+from icdcore.reading.separators import list_length, list_separator, splitter
+from icdcore.table import ones_matrix
+
+# In a cell of its own, these stand for "no list". Inside a list they are names like any other.
+_NO_LIST = {"NA", "NaN", "nan", "NULL", "(no genres listed)"}
+
+
+def is_whole_line(head: Head) -> bool:
+    """Whether each line is a single cell that holds the whole basket."""
+    if any(any(row[1:]) for row in head.rows):
+        return False
+    return list_separator(head.profiles[0]) not in (None, " ", "\n")
+
+
+def candidates(head: Head) -> list[int]:
+    """The columns that hold lists: first those named like items, and of those the longest lists."""
+    others = [p for p in range(head.width) if not (p == 0 and head.width > 1 and _is_key_column(head))]
+    lengths = {}
+    for position in others:
+        named = bool(roles(head.names[position]) & {"item", "order"})
+        if length := list_length(head.profiles[position], named or len(others) == 1):
+            lengths[position] = (named, length)
+    return sorted(lengths, key=lambda position: lengths[position], reverse=True)
+
+
+def _is_key_column(head: Head) -> bool:
+    return head.profiles[0].is_unique and not list_separator(head.profiles[0])
+
+
+def build(cells: Cells, options: Options) -> Result:
+    head = cells.head
+    found = [0] if is_whole_line(head) else candidates(head)
+    position = head.optional(
+        "item", options.item or next(iter(options.columns or ()), None), next(iter(found), None)
+    )
+    if position is None:
+        raise InputError(f"No column seems to hold lists. Set item to one of {some(head.names, 20)}.")
+    keys = RowKeys.settle(head, options, [position])
+    if keys.id is None and options.id is None and position > 0 and _is_key_column(head):
+        keys = RowKeys(0, keys.label)
+    wanted = [position, *keys.positions]
+    columns = dict(zip(wanted, cells.columns(wanted), strict=True))
+    column = columns[position]
+    separator = options.list_separator or list_separator(head.profiles[position])
+    separator = separator or list_separator(column.profile) or ","
+    split = splitter(separator)
+    lists = [split(word) for word in column.texts]
+    listed = {name for names in lists if len(names) > 1 for name in names}
+    empty = (_NO_LIST - listed) & set(column.texts) if head.width > 1 else set()
+    lists = [[] if word in empty else names for word, names in zip(column.texts, lists, strict=True)]
+    numbers: dict[str, int] = {}
+    indices = np.array(
+        [numbers.setdefault(name, len(numbers)) for names in lists for name in names], np.int32
+    )
+    sizes = np.array([len(names) for names in lists], np.int64)
+    matrix = ones_matrix(pointers(sizes), indices, len(numbers))[column.dense()]
+
+    name = head.names[position]
+    sentence = f"Each row is one basket, and '{name}' holds the list of its items."
+    if head.width == 1:
+        sentence = "Each line is one basket, written as a list in a single cell."
+    result = Result(
+        matrix, list(numbers), sentence, {"layout": "list", "item": name, "list_separator": separator}
+    )
+    result.describe_rows(head, keys, columns)
+    result.note_unused(head, wanted)
+    if empty:
+        rows = sum(column.profile.counts[word] for word in empty)
+        result.notes.append(f"Took {some(sorted(empty))} as an empty list, in {counted(rows, 'row')}.")
+    note_repeats(result.notes, int(sizes[column.dense()].sum()), matrix.nnz)
+    for other in found[:6]:
+        if other != position:
+            result.alternatives[f"The lists in '{head.names[other]}'"] = {"item": head.names[other]}
+    return result

@@ -1,0 +1,191 @@
+"""One line a purchase: some columns say which basket, and one says which item."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from icdcore.arrays import Flags, Ints
+from icdcore.errors import InputError, counted, some
+from icdcore.reading.cells import Cells, Column, is_filled, renumber
+from icdcore.reading.head import Head
+from icdcore.reading.hierarchy import hierarchy
+from icdcore.reading.layouts import long_columns
+from icdcore.reading.layouts.result import Result, note_repeats, pairs_matrix, row_ids
+from icdcore.reading.naming import readable_names
+from icdcore.reading.options import Options
+from icdcore.reading.values import is_missing, number
+
+_NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "#N/A"]
+
+
+@dataclass
+class _Plan:
+    """Column positions. `date` may join the basket's key, and `amount` is a quantity that nobody chose."""
+
+    basket: list[int]
+    item: int
+    name: int | None
+    quantity: int | None
+    groups: list[int]
+    label: int | None
+    date: int | None
+    amount: int | None
+
+
+def _plan(head: Head, options: Options) -> _Plan:
+    item = head.optional("item", options.item or None)
+    basket = head.positions("basket", options.basket or ())
+    if not basket:
+        keys = (p for role in ("order", "person", "id") for p in head.with_role(role) if p != item)
+        guess = long_columns.basket_column(head, item)
+        guess = next(keys, int(item == 0) if head.width == 2 else None) if guess is None else guess
+        basket = [] if guess is None else [guess]
+    item = long_columns.item_column(head, basket) if item is None and basket else item
+    if not basket or item is None or item in basket:
+        raise InputError(
+            "One line a purchase needs a basket column and another for the item. "
+            f"Set basket and item to two of {some(head.names, 20)}."
+        )
+    groups = long_columns.describing(head, item, "group")
+    return _Plan(
+        basket,
+        item,
+        head.optional("name", options.name, next(iter(long_columns.describing(head, item, "name")), None)),
+        head.optional("quantity", options.quantity),
+        groups if options.group is None else head.positions("group", options.group),
+        head.optional("label", options.label),
+        None if options.basket else long_columns.date_column(head, basket[0]),
+        None if options.quantity else next((p for p in head.with_role("quantity") if p != item), None),
+    )
+
+
+def build(cells: Cells, options: Options) -> Result:
+    head = cells.head
+    plan = _plan(head, options)
+    optional = (plan.name, plan.quantity, plan.label, plan.date, plan.amount)
+    wanted = [*plan.basket, plan.item, *plan.groups, *(p for p in optional if p is not None)]
+    columns = dict(zip(wanted, cells.columns(wanted), strict=True))
+    if plan.date is not None and _splits_baskets(columns[plan.basket[0]], columns[plan.date]):
+        plan.basket.append(plan.date)
+    notes: list[str] = []
+    lines = _usable_lines(head, plan, columns, notes)
+    keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
+    rows, row_count = _basket_numbers(keys)
+    a_line = np.zeros(row_count, np.int64)
+    a_line[rows] = np.arange(len(rows))
+
+    codes = columns[plan.item].dense()[lines]
+    filled = is_filled(columns[plan.item].words)
+    if not filled.all() and (blank := len(codes) - int(filled[codes].sum())):
+        notes.append(f"Made no item of {counted(blank, 'line')} with nothing in '{head.names[plan.item]}'.")
+    named = slice(None) if filled.all() else filled[codes]
+    items, used = renumber(codes[named])
+    matrix = pairs_matrix(rows[named], items, row_count, len(used))
+    note_repeats(notes, len(items), matrix.nnz)
+    names = columns[plan.item].words.take(used).to_pylist()
+
+    def usual(position: int) -> list[str]:
+        return _usual_words(items, columns[position], columns[position].dense()[lines][named], len(names))
+
+    if plan.name is not None:
+        names = readable_names(names, dict(zip(names, usual(plan.name), strict=True)))
+        notes.append(f"Named each item by its most frequent '{head.names[plan.name]}'.")
+    basket = " and ".join(f"'{name}'" for name in head.named(plan.basket))
+    sentence = (
+        f"Each line is one purchase: the basket is {basket}, and the item is '{head.names[plan.item]}'."
+    )
+    settled = {"basket": head.named(plan.basket), "item": head.names[plan.item], "name": head.name(plan.name)}
+    settled |= {"quantity": head.name(plan.quantity), "group": head.named(plan.groups)}
+    result = Result(matrix, names, sentence, settled, notes, _alternatives(head, plan))
+    parts = [key.words.take(key.codes[a_line]) for key in keys]
+    result.extras["row_ids"] = row_ids(pc.binary_join_element_wise(*parts, " / "))
+    if plan.groups:
+        result.extras["groups"] = hierarchy(names, [usual(position) for position in plan.groups])
+    if plan.label is not None:
+        label = columns[plan.label]
+        result.label_rows(head.names[plan.label], label, label.dense()[lines][a_line])
+    if plan.amount is not None:
+        _mention_returns(result, head.names[plan.amount], columns[plan.amount])
+    result.note_unused(head, {*plan.basket, plan.item, plan.name, plan.quantity, plan.label, *plan.groups})
+    return result
+
+
+def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]) -> Flags | slice:
+    kept = np.ones(columns[plan.item].length, np.bool_)
+
+    def leave_out(position: int, words: Flags, why: str) -> None:
+        lines = words[columns[position].dense()] & kept if words.any() else words
+        if count := int(lines.sum()):
+            notes.append(f"Left out {counted(count, 'line')} whose '{head.names[position]}' is {why}.")
+            kept[lines] = False
+
+    for position in plan.basket:
+        blank = pc.is_in(columns[position].words, pa.array(_NO_KEY)).to_numpy(zero_copy_only=False)
+        leave_out(position, blank, "missing")
+    if plan.quantity is not None:
+        texts = columns[plan.quantity].texts
+        if odd := [word for word in texts if number(word) is None and not is_missing(word)]:
+            raise InputError(
+                f"quantity is '{head.names[plan.quantity]}', which holds {some(odd)}: no number."
+            )
+        leave_out(plan.quantity, np.array([is_missing(word) for word in texts]), "missing")
+        leave_out(plan.quantity, np.array([(number(word) or 0) <= 0 for word in texts]), "0 or less")
+    return slice(None) if kept.all() else kept
+
+
+def _basket_numbers(keys: list[Column]) -> tuple[Ints, int]:
+    """Each line's basket, counted in order of first appearance, and how many there are."""
+    numbers, distinct = renumber(keys[0].dense())
+    for key in keys[1:]:
+        numbers, distinct = renumber(numbers.astype(np.int64) * len(key.words) + key.dense())
+    return numbers, len(distinct)
+
+
+def _splits_baskets(key: Column, date: Column) -> bool:
+    """Whether the key is really a customer who comes on several dates, and buys several things each time."""
+    visits = _basket_numbers([key, date])[1]
+    return visits > 1.05 * len(key.words) and key.length >= 1.2 * visits
+
+
+def _usual_words(items: Ints, column: Column, codes: Ints, item_count: int) -> list[str]:
+    """For each item, the word that most of its lines hold, or "" if they hold none."""
+    known = np.array([not is_missing(word) for word in column.texts])[codes]
+    pairs, counts = np.unique(
+        items[known].astype(np.int64) * len(column.texts) + codes[known], return_counts=True
+    )
+    usual = [""] * item_count
+    for pair in pairs[np.argsort(-counts, kind="stable")][::-1].tolist():
+        usual[pair // len(column.texts)] = column.texts[pair % len(column.texts)]
+    return usual
+
+
+def _mention_returns(result: Result, name: str, column: Column) -> None:
+    amounts = ((number(word), count) for word, count in column.profile.values.items())
+    if returns := sum(count for amount, count in amounts if amount is not None and amount <= 0):
+        result.notes.append(
+            f"Counted {counted(returns, 'line')} whose '{name}' is 0 or less as purchases. "
+            f"Set quantity to '{name}' to leave them out."
+        )
+        result.alternatives[f"Leave out lines whose '{name}' is 0 or less"] = result.settled | {
+            "quantity": name
+        }
+
+
+def _alternatives(head: Head, plan: _Plan) -> dict[str, dict[str, object]]:
+    keys = [[p] for role in ("order", "person") for p in head.with_role(role)] + [plan.basket[:1]]
+    if plan.date is not None:
+        keys.append([plan.basket[0], plan.date])
+    item = head.names[plan.item]
+    found: dict[str, dict[str, object]] = {}
+    for key in keys:
+        if key != plan.basket and plan.item not in key:
+            found[f"One basket for each {' and '.join(head.named(key))}"] = {
+                "basket": head.named(key),
+                "item": item,
+            }
+    for position in head.with_role("description"):
+        if position not in (plan.item, plan.name, *plan.basket):
+            found[f"Name the items by '{head.names[position]}'"] = {"name": head.names[position]}
+    return found

@@ -1,0 +1,92 @@
+"""One read from start to end, with its account: the guess, the options as settled, the alternatives."""
+
+from collections import defaultdict
+from dataclasses import fields, replace
+from typing import Any
+
+from icdcore.errors import InputError, counted, some
+from icdcore.progress import Progress, report
+from icdcore.reading.account import Alternative, Reading, ReadingError
+from icdcore.reading.cells import Cells, no_rows
+from icdcore.reading.formats import Found, open_cells
+from icdcore.reading.layouts import BUILDERS, guess_layout, other_layouts
+from icdcore.reading.layouts.result import Result
+from icdcore.reading.objects import as_frame, direct_table
+from icdcore.reading.options import LAYOUTS, Options
+from icdcore.table import Table
+
+
+def read_source(source: Any, options: Options, progress: Progress | None, explain: bool) -> Reading:
+    """Without `explain`, no time goes into looking for alternatives."""
+    source = as_frame(source)
+    if direct := direct_table(source, options):
+        table, layout = direct
+        return Reading(table, layout, f"{LAYOUTS[layout]}, taken as given.", Options(layout=layout))
+    found = Found()
+    try:
+        with open_cells(source, options, found, progress) as cells:
+            if not cells.head.rows:
+                raise no_rows()
+            layout = options.layout or guess_layout(cells, options)
+            result = BUILDERS[layout](cells, options)
+        if not result.matrix.nnz:
+            raise InputError(f"Read as '{layout}', no row holds any item. Choose another layout or columns.")
+    except InputError as error:
+        raise ReadingError(str(error), found.columns, found.sheets, found.raw_lines) from error
+    layout = result.settled.setdefault("layout", layout)
+    ignored = [
+        option.name
+        for option in fields(options)
+        if getattr(options, option.name) and layout not in option.metadata["layouts"]
+    ]
+    notes = [*found.notes, *cells.notes, *result.notes, *_case_note(result.items)]
+    if layout == "baskets" and found.settled.get("header"):
+        notes.insert(0, f"Took the first line as a header, not as a basket: {some(found.columns, 3)}.")
+    if ignored and not (layout == "list" and ignored == ["columns"]):
+        notes.append(f"Ignored {some(ignored)}, which the layout '{layout}' does not use.")
+    table = Table(result.matrix, result.items, notes, **result.extras)
+    report(progress, 1.0, "Read the file")
+    settled = replace(options, **dict.fromkeys(ignored) | found.settled | result.settled)
+    others = _alternatives(cells, result, found, options) if explain else []
+    return Reading(
+        table, layout, result.sentence, settled, others, found.columns, found.sheets, found.raw_lines
+    )
+
+
+def _case_note(items: list[str]) -> list[str]:
+    if len(set(map(str.casefold, items))) == len(items):
+        return []
+    spellings = defaultdict(list)
+    for item in items:
+        spellings[item.casefold()].append(item)
+    twins = [names for names in spellings.values() if len(names) > 1]
+    return [
+        f"Found {counted(len(twins), 'name')} in more than one letter case, and kept each: {some(twins[0])}."
+    ]
+
+
+def _alternatives(cells: Cells, result: Result, found: Found, given: Options) -> list[Alternative]:
+    layout = result.settled["layout"]
+    # What the user said about the file itself holds for every layout.
+    about_file = Options(
+        **{name: getattr(given, name) for name in ("skip", "separator", "encoding", "sheet")}
+    )
+    same_header = replace(about_file, header=found.settled.get("header"))
+    choices = {
+        label: replace(given, **{"layout": layout, "header": same_header.header} | change)
+        for label, change in result.alternatives.items()
+    }
+    for other in other_layouts(cells.head, layout):
+        choices[LAYOUTS[other]] = replace(about_file, layout=other, header=given.header)
+    if same_header.header is not None and layout == "baskets":
+        label = "The first line is a basket" if same_header.header else "The first line is a header"
+        if len(cells.head.rows) > 1 or same_header.header:
+            choices[label] = replace(about_file, layout=layout, header=not same_header.header)
+    if given.skip is None and found.settled.get("skip"):
+        choices["The lines at the top are data"] = replace(about_file, skip=0)
+    if cells.separator == " " and not cells.rename and not all(map(str.isdecimal, result.items)):
+        choices["Spaces are part of the names"] = replace(about_file, separator=",")
+    for sheet in found.sheets[:8]:
+        if sheet != found.settled["sheet"]:
+            choices[f"Read '{sheet}'"] = Options(sheet=sheet)
+    return [Alternative(label, options) for label, options in choices.items()]

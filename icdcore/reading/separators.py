@@ -1,0 +1,122 @@
+"""What stands between the cells of a line, and between the items of a list in a cell."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from icdcore.reading.values import Profile, number
+
+# Lists that arrive as lists, from a DataFrame or Parquet, are joined with a character that nobody types.
+JOINER = "\x1d"
+# No file holds this one, so as the separator it leaves each line whole.
+WHOLE_LINE = "\x1c"
+
+_SEPARATORS = ("\t", "::", ";", "|", ",")
+_QUOTED = re.compile(r'(?<![^\s,;|:])"[^"]*(?:""[^"]*)*"')
+_BRACKETED = re.compile(r"(?:\[(.*)\]|\{(.*)\}|(?:c|frozenset)?\(\{?(\s*['\"].*?)\}?\)),?", re.S)
+_ELEMENT = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(?=[\s,]|$)|([^,]+)""")
+_NUMBERS = re.compile(r"[\d\s.-]+")
+
+
+def guess_separator(lines: list[str]) -> str:
+    lines = [line for line in _QUOTED.sub("q", "\n".join(lines)).split("\n") if line.strip()]
+    if not lines:
+        return ","
+    if all(_BRACKETED.fullmatch(line.strip()) and not re.search(r"[\]}],.", line) for line in lines):
+        return WHOLE_LINE
+    if len(lines) > 1 and all(re.match(r"[^\W\d]*\s?\d+: [^:]*$", line) for line in lines):
+        return ":"
+    scores = {separator: _score(lines, separator) for separator in _SEPARATORS}
+    best = max(scores, key=lambda separator: scores[separator])
+    spaced = sum(" " in line.strip() for line in lines)
+    if scores[best][1] == 0:
+        return " " if spaced >= 0.3 * len(lines) else ","
+    numeric = sum(bool(_NUMBERS.fullmatch(line)) for line in lines)
+    return " " if scores[best][1] < 0.2 and min(numeric, spaced) > 0.8 * len(lines) else best
+
+
+def _score(lines: list[str], separator: str) -> tuple[bool, float]:
+    """Whether nearly all lines hold it equally often, and then the share of lines that hold it."""
+    counts = [line.count(separator) for line in lines]
+    usual = Counter(counts).most_common(1)[0][0]
+    # A title may stand above the first line of the usual width.
+    table = counts[counts.index(usual) :] if usual and counts.index(usual) < 12 else counts
+    even = usual > 0 and len(table) > len(counts) / 2 and table.count(usual) >= 0.9 * len(table)
+    return even, sum(map(bool, counts)) / len(counts)
+
+
+def splitter(separator: str) -> Callable[[str], list[str]]:
+    """From a cell to its items. Lists in brackets, as Python, R and JSON write them, need no separator."""
+
+    def split(cell: str) -> list[str]:
+        if cell.startswith(JOINER):
+            parts = cell.split(JOINER)
+        elif (inside := _inside_brackets(cell)) is not None:
+            quoted = separator == "," or inside.lstrip().startswith(("'", '"'))
+            parts = (
+                [_element(*found) for found in _ELEMENT.findall(inside)]
+                if quoted
+                else inside.split(separator)
+            )
+        else:
+            parts = cell.split(separator)
+        return [name for part in parts if (name := part.strip())]
+
+    return split
+
+
+def _inside_brackets(cell: str) -> str | None:
+    found = _BRACKETED.fullmatch(cell)
+    return "".join(filter(None, found.groups())) if found else None
+
+
+def _element(single: str, double: str, bare: str) -> str:
+    def unescape(found: re.Match[str]) -> str:
+        return chr(int(found[1][1:], 16)) if len(found[1]) > 1 else found[1]
+
+    return bare or re.sub(
+        r"""\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|x[0-9a-f]{2}|['"\\/])""", unescape, single or double
+    )
+
+
+def list_separator(column: Profile) -> str | None:
+    """The separator that a column's cells hold most often, if they hold any."""
+    if column.is_moment or not column.values:
+        return None
+    holding = {mark: sum(n for cell, n in column.values.items() if mark in cell) for mark in "|;\n,"}
+    best = max(holding, key=lambda mark: holding[mark])
+    # Option texts often hold a comma, so a rarer semicolon or bar still wins.
+    best = next(mark for mark in holding if holding[mark] >= holding[best] / 2)
+    if holding[best]:
+        return best
+    if is_bracketed(column):
+        return ","
+    spaced = any(" " in cell for cell in column.values)
+    return " " if spaced and column.mostly(lambda cell: cell.replace(" ", "").isdecimal()) else None
+
+
+def is_bracketed(column: Profile) -> bool:
+    return column.mostly(lambda cell: cell.startswith(JOINER) or _BRACKETED.fullmatch(cell))
+
+
+def list_length(column: Profile, expected: bool) -> float:
+    """The mean length of the column's lists, or 0 if it holds none.
+
+    Prose, "Austin, TX" and "$75,000" hold commas too. So unless lists are `expected` here, the same
+    short part must turn up at different places in them.
+    """
+    separator = list_separator(column)
+    if separator is None or (not expected and column.mostly(lambda cell: number(cell) is not None)):
+        return 0
+    lists = [(splitter(separator)(cell), count) for cell, count in column.values.items()]
+    length = sum(len(parts) * count for parts, count in lists) / column.filled
+    if is_bracketed(column):
+        return max(length, 0.01)
+    parts = [part for found, _ in lists for part in found]
+    if length < 1.15 or len(set(parts)) > (1 if expected else 0.75) * len(parts):
+        return 0
+    places = {(part, place) for found, _ in lists for place, part in enumerate(found)}
+    moving = len(places) >= 1.1 * len(set(parts))
+    if expected:
+        return length if length >= 1.5 or moving else 0
+    return length if moving or (separator in "|;" and len({len(found) for found, _ in lists}) > 1) else 0

@@ -1,0 +1,148 @@
+"""A path, an upload or an open file as one stream of unpacked bytes."""
+
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from icdcore import limits
+from icdcore.errors import InputError, some
+
+_PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file's content, or pasted text. The name is only a hint at the format, and is never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass
+class Stream:
+    """`done` gives the share read so far. `members` are the files of the archive that this one came from."""
+
+    name: str
+    file: IO[bytes]
+    done: Callable[[], float]
+    members: list[str] = field(default_factory=list)
+    is_workbook: bool = False
+    encoding: str | None = None
+    _taken: int = 0
+
+    def read(self, size: int) -> bytes:
+        data = self.file.read(size)
+        self._taken += len(data)
+        require_unpacked_size(self._taken)
+        return data
+
+    def starts_with(self, *marks: bytes) -> bool:
+        start = self.file.read(8)
+        self.file.seek(0)
+        return start.startswith(marks)
+
+
+def require_unpacked_size(size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        most = limits.MAX_UNPACKED_BYTES / 2**30
+        raise InputError(f"Unpacked, the data is over the limit of {most:g} GB. Read a part of its rows.")
+
+
+def choose_sheet(wanted: str, sheets: Sequence[str]) -> str:
+    """By name in any letter case, or by number from 1."""
+    folded = {sheet.casefold(): sheet for sheet in sheets}
+    if wanted.casefold() in folded:
+        return wanted if wanted in sheets else folded[wanted.casefold()]
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
+        return sheets[int(wanted) - 1]
+    raise InputError(f"sheet is '{wanted}'. Choose one of {some(sheets, 20)}.")
+
+
+@contextmanager
+def open_stream(source: Any, member: str | None) -> Iterator[Stream]:
+    """Damage shows only while reading, so it is turned into a refusal here, around the whole read."""
+    try:
+        with ExitStack() as stack:
+            yield _unpacked(_opened(source, stack), member, stack)
+    except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, OSError) as error:
+        raise InputError(f"The file is damaged or cut short ({error}). Save or download it again.") from error
+
+
+def _opened(source: Any, stack: ExitStack) -> Stream:
+    file: IO[bytes]
+    encoding = None
+    if isinstance(source, str | os.PathLike):
+        name, file = Path(source).name, stack.enter_context(_open_path(Path(source)))
+        if not file.seekable():
+            file = io.BytesIO(file.read())
+    else:
+        name = str(getattr(source, "name", ""))
+        data = source.data if isinstance(source, Upload) else source
+        if hasattr(data, "read"):
+            if getattr(data, "seekable", bool)():
+                data.seek(0)
+            data = data.read()
+        elif len(data) > limits.MAX_UPLOAD_BYTES:
+            most = limits.MAX_UPLOAD_BYTES / 2**30
+            raise InputError(f"The upload is over the limit of {most:g} GB. Zip it, or open it by its path.")
+        if isinstance(data, str):
+            data, encoding = data.encode(errors="replace"), "utf_8"
+        file = io.BytesIO(data)
+    size = max(file.seek(0, os.SEEK_END), 1)
+    file.seek(0)
+    return Stream(name, file, lambda: file.tell() / size, encoding=encoding)
+
+
+def _open_path(path: Path) -> IO[bytes]:
+    if "\n" in str(path):
+        raise InputError("A string is taken as a path. To read text itself, pass io.StringIO(text).")
+    try:
+        return path.expanduser().open("rb")
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot open '{path}': {getattr(error, 'strerror', error)}.") from error
+
+
+def _unpacked(stream: Stream, member: str | None, stack: ExitStack) -> Stream:
+    for mark, module in _PACKERS.items():
+        if stream.starts_with(mark):
+            file = stack.enter_context(import_module(module).open(stream.file))
+            return Stream(PurePosixPath(stream.name).stem, file, stream.done)
+    if not stream.starts_with(b"PK\x03\x04", b"PK\x05\x06"):
+        stream.is_workbook = stream.starts_with(b"\xd0\xcf\x11\xe0")
+        return stream
+    archive = stack.enter_context(zipfile.ZipFile(stream.file))
+    if _WORKBOOK_PARTS & set(archive.namelist()):
+        require_unpacked_size(sum(part.file_size for part in archive.infolist()))
+        stream.file.seek(0)
+        stream.is_workbook = True
+        return stream
+    parts = sorted(archive.infolist(), key=lambda part: -part.file_size)
+    hidden = ("__MACOSX", ".")
+    names = [
+        part.filename
+        for part in parts
+        if not part.is_dir()
+        and not any(step.startswith(hidden) for step in PurePosixPath(part.filename).parts)
+    ]
+    if not names:
+        raise InputError("The zip archive holds no file.")
+    # With a single file inside, `sheet` is left for that file, which may be a workbook.
+    name = choose_sheet(member, names) if member is not None and len(names) > 1 else names[0]
+    require_unpacked_size(archive.getinfo(name).file_size)
+    try:
+        inner = Stream(name, stack.enter_context(archive.open(name)), stream.done)
+    except RuntimeError as error:
+        raise InputError(f"'{name}' is encrypted or packed in an unusual way. Unzip it first.") from error
+    if name.lower().endswith((".xlsx", ".xls", ".xlsb", ".ods")):
+        inner = _unpacked(inner, None, stack)
+    inner.members = names if len(names) > 1 else []
+    return inner

@@ -1,0 +1,123 @@
+"""Bytes as pieces of UTF-8 text that end at a line end, whatever the encoding and the line ends."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from icdcore.errors import InputError
+from icdcore.progress import Progress, report
+from icdcore.reading.sources import Stream
+
+PIECE_BYTES = 2**23
+LONGEST_LINE_BYTES = 2**26
+# Left to choose among all encodings, the detector turns "crème" into "crčme" on short files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
+_DOCUMENT = re.compile(rb'\s*(%PDF|<\?xml|<!doctype|<html|{\\rtf|\[?\s*{\s*"[^"\n]*"\s*:|\[\s*\[)', re.I)
+
+
+class Text:
+    """`first` is the first piece. A reader may cut lines off it before it asks for all `pieces`."""
+
+    def __init__(self, stream: Stream, encoding: str | None, progress: Progress | None) -> None:
+        self.encoding = stream.encoding or encoding
+        self._stream = stream
+        self._progress = progress
+        self._rest: Iterator[bytes] = self._whole_lines()
+        self.first = next(self._rest, b"").removeprefix(codecs.BOM_UTF8)
+        start = self.first[:4096]
+        if len(start) - len(start.translate(None, _CONTROLS)) > max(1, len(start) // 20):
+            raise _not_text()
+        if _DOCUMENT.match(start):
+            raise InputError("This is a JSON, HTML, XML or PDF document, not a table. Save it as CSV.")
+        if not self.first or self.first.isspace():
+            raise InputError("The file is empty.")
+
+    def lines(self, count: int) -> list[str]:
+        """The first lines, or fewer where they are very long."""
+        end = self.first.find(b"\n", 2**18)
+        lines = (self.first if end < 0 else self.first[: end + 1]).split(b"\n", count)
+        return b"\n".join(lines[:-1]).decode().split("\n")
+
+    def drop_lines(self, count: int) -> None:
+        if count:
+            self.first = b"".join(self.first.split(b"\n", count)[count:])
+
+    def edit(self, change: Callable[[bytes], bytes]) -> None:
+        """Pass every piece through `change`."""
+        self.first, self._rest = change(self.first), map(change, self._rest)
+
+    def pieces(self) -> Iterator[tuple[bytes, bool]]:
+        """Each piece, and whether it is the last."""
+        piece, self.first = self.first, b""
+        for following in self._rest:
+            yield piece, False
+            piece = following
+        yield piece, True
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        held = b""
+        for data, last in self._utf8():
+            data = held + data
+            # A final CR may be the first half of a CRLF.
+            waiting = b"\r" if data.endswith(b"\r") and not last else b""
+            if b"\r" in data:
+                data = data.removesuffix(waiting).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if last and not data.endswith(b"\n"):
+                data += b"\n"
+            end = len(data) if last else _last_line_end(data)
+            piece, held = data[:end], data[end:] + waiting
+            if len(held) > LONGEST_LINE_BYTES:
+                raise InputError("A line is longer than 64 MB. Put each basket or row on a line of its own.")
+            if piece:
+                # macOS stores an accent apart from its letter. Both forms are one name.
+                yield piece if piece.isascii() else unicodedata.normalize("NFC", piece.decode()).encode()
+
+    def _utf8(self) -> Iterator[tuple[bytes, bool]]:
+        decoder = None
+        last = False
+        while not last:
+            report(self._progress, self._stream.done(), "Reading the file")
+            data = self._stream.read(PIECE_BYTES)
+            last = len(data) < PIECE_BYTES
+            if self.encoding is None and not data.isascii():
+                self.encoding = _detect(data if last else data[: data.rfind(b"\n")])
+            try:
+                if self.encoding is not None:
+                    b"a".decode(self.encoding, "ignore")  # Refuses codecs that make no text, such as "zip".
+                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                    data = decoder.decode(data, last).encode()
+            except (LookupError, ValueError) as error:
+                raise InputError(
+                    f"The file cannot be read as '{self.encoding}'. Set encoding, such as utf-8 or cp1252."
+                ) from error
+            yield data, last
+
+
+def _detect(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if best is None:
+        raise _not_text()
+    return best.encoding
+
+
+def _not_text() -> InputError:
+    return InputError(
+        "The file is binary, or text in an unusual encoding. Give CSV, Excel, Parquet or ARFF, "
+        "or set encoding, such as cp1251, shift_jis or utf-16-le."
+    )
+
+
+def _last_line_end(data: bytes) -> int:
+    """Where to cut: after the last line end that is not inside quotes, if there is one near the end."""
+    last = end = data.rfind(b"\n") + 1
+    quotes = data.count(b'"', 0, end) if b'"' in data else 0
+    for _ in range(1000):
+        if quotes % 2 == 0:
+            return end
+        start = data.rfind(b"\n", 0, end - 1) + 1
+        quotes, end = quotes - data.count(b'"', start, end), start
+    return last

@@ -1,0 +1,111 @@
+"""What a cell's text can mean, and what kind of values a column holds."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
+
+_PRESENT = (
+    "true yes y t x oui o ja j si sí sì s sim wahr vrai waar verdadero vero checked selected ✓ ✔ ☑ ✅ ×"
+)
+_ABSENT = "false no n f non nein nee não nao falsch faux onwaar falso unchecked - – ☐"
+_FLAGS = dict.fromkeys(_PRESENT.split(), True) | dict.fromkeys([*_ABSENT.split(), "not selected"], False)
+_MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
+
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}"
+_TIME = r"\d\d?:\d\d[\d:.]*( ?[ap]m)?( ?z| ?[a-z]{3,4})?( ?[-+][\d:]+)?"
+DAY = re.compile(rf"({_DATE})([ t]00:00:00)?", re.I)
+MOMENT = re.compile(rf"({_DATE})(,?[ t]{_TIME})?|{_TIME}", re.I)
+CODE = re.compile(r"[^\W\d]{0,12}[-_ #]?\d[\d-]*")
+
+
+def is_missing(word: str) -> bool:
+    return word.lower() in _MISSING
+
+
+def number(word: str) -> float | None:
+    """A finite number with a decimal point or comma. One separator alone is always the decimal mark."""
+    if _NUMBER.fullmatch(word):
+        return float(word.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(word):
+        return float(word.replace(grouped[1], "").replace(",", "."))
+    return None
+
+
+@lru_cache(maxsize=4096)
+def flag(word: str) -> bool | None:
+    """True for a word or number that says "present", False for "absent", None for any other."""
+    amount = number(word)
+    if amount is not None:
+        return bool(amount) if amount in (0, 1) else None
+    return _FLAGS.get(unicodedata.normalize("NFKC", word).lower().rstrip(".\ufe0f"))
+
+
+class Profile:
+    """One column's words with their counts. A kind holds if nine in ten of the filled cells are of it."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self.counts = counts
+        self.rows = sum(counts.values())
+        self.values = {word: count for word, count in counts.items() if word.lower() not in _MISSING}
+        self.filled = sum(self.values.values())
+        self.distinct = len(self.values)
+
+    def mostly(self, test: Callable[[str], object], share: float = 0.9) -> bool:
+        spare = self.filled * (1 - share)
+        for word, count in self.values.items():
+            if not test(word):
+                spare -= count
+                if spare < 0:
+                    return False
+        return self.filled > 0
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.mostly(lambda word: word.isdecimal() or number(word) is not None)
+
+    @cached_property
+    def is_moment(self) -> bool:
+        return self.mostly(MOMENT.fullmatch)
+
+    @cached_property
+    def is_code(self) -> bool:
+        """Whole numbers, or such as T100."""
+        return self.mostly(CODE.fullmatch)
+
+    @cached_property
+    def is_flag(self) -> bool:
+        if not self.mostly(lambda word: flag(word) is not None):
+            return False
+        # A column of "x", "y" and "s" holds categories, although each alone could mean "present".
+        return (
+            len({word.lower() for word in self.values if word.isalpha() and len(word) == 1 and flag(word)})
+            < 2
+        )
+
+    @cached_property
+    def is_option(self) -> bool:
+        """A survey's tick box: one text, or blank."""
+        one_text = len({word.casefold() for word in self.values}) == 1 if self.distinct < 4 else False
+        return one_text and self.filled < self.rows and not self.is_numeric
+
+    @cached_property
+    def is_amount(self) -> bool:
+        """Numbers, none of them negative."""
+        return self.is_numeric and not any(word[0] == "-" and number(word) for word in self.values)
+
+    @cached_property
+    def absent_share(self) -> float:
+        zeros = sum(count for word, count in self.values.items() if flag(word) is False)
+        return (self.rows - self.filled + zeros) / self.rows
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == self.rows
+
+    @property
+    def is_free_text(self) -> bool:
+        """Too varied to be categories."""
+        return self.distinct > 20 and self.distinct > self.filled / 2
