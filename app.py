@@ -44,7 +44,9 @@ def main() -> None:
         text.notes(error.args, "error")
     with messages:
         if failure := sources.failure():
-            text.error(f"{failure[0].file.name} could not be read. {failure[1]}")
+            text.error(
+                f"{failure[0].file.name} could not be read. {failure[1]}{sources.failure_hint(page.url_path)}"
+            )
         else:
             text.notes(settings.rejected(), "warning")
     settings.write_address()

@@ -24,6 +24,8 @@ def script(
     """`loading` must set `table`. The lines of `view` may use it and `results`, a dict by measure."""
     lines = ["import icdcore", "", *loading]
     lines += [f"table = {call(f'table.{method}', **arguments)}" for method, arguments in filters.calls()]
+    if not measures:
+        return "\n".join([*lines, *view, ""])
     lines.append("results = {")
     for measure, parameters in measures.items():
         lines.append(f"    {measure!r}: {call('icdcore.distances', Name('table'), measure, **parameters)},")

@@ -1,5 +1,6 @@
 """Cutting a tree into clusters, and how far to trust them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,7 +54,7 @@ def cut(result: Distances, of: Tree, count: int | None = None, height: float | N
     if count is not None and height is not None:
         raise InputError("Give a count or a height, not both.")
     if height is None:
-        count = suggest_count(result, of) if count is None else count
+        count = suggest_count(of, silhouettes(result, of)) if count is None else count
         require_whole("count", count, 1)
         if count > len(result):
             raise InputError(f"count is {count:,}, but there are only {len(result):,} items.")
@@ -86,9 +87,15 @@ def silhouettes(result: Distances, of: Tree) -> dict[int, float]:
     return {count: score for count, score in sorted(scores.items()) if count > 1}
 
 
-def suggest_count(result: Distances, of: Tree) -> int:
-    scores = silhouettes(result, of)
-    return max(scores, key=scores.__getitem__) if scores else 1
+def suggest_count(of: Tree, scores: Mapping[int, float]) -> int:
+    """The best of the `silhouettes`. A cut that only peels off a few outliers scores well, but comes last."""
+
+    def merit(count: int) -> tuple[bool, float]:
+        return bool(np.bincount(_numbers(of, _height_for(of, count))).max() <= 0.8 * len(of.items)), scores[
+            count
+        ]
+
+    return max(scores, key=merit, default=1)
 
 
 def stability(

@@ -1,17 +1,20 @@
 """Items in the plane, and the silhouette that suggests how many clusters they form."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from icdcore.analysis.maps import Map
+from icdcore.arrays import Ints
 from icdcore.figures.base import GREY, Figure, axis, figure, labels, line, plain
 
 
-def item_scatter(placed: Map, colours: Sequence[str], kinds: Sequence[str], named: Collection[str]) -> Figure:
-    """`kinds` is each item's cluster or group, for the hover. Items in `named` carry their names."""
+def item_scatter(placed: Map, colours: Sequence[str], kinds: Sequence[str], weights: Ints) -> Figure:
+    """`kinds` is each item's cluster or group, for the hover. Where names would collide, the item
+    with the larger weight gets its name.
+    """
     count = len(placed.items)
-    shown = [i for i, item in enumerate(placed.items) if item in named]
+    shown = _room_for_names(placed, weights)
     dots = {
         "type": "scatter",
         "mode": "markers",
@@ -34,13 +37,24 @@ def item_scatter(placed: Map, colours: Sequence[str], kinds: Sequence[str], name
         "y": placed.points[shown, 1],
         "text": [f"{name}<br> " for name in labels((placed.items[i] for i in shown), 22)],
         "textposition": "middle center",
-        "textfont": {"size": 12, "shadow": "auto"},
+        "textfont": {"size": 11, "shadow": "auto"},
         "hoverinfo": "skip",
     }
     hidden = {"visible": False, "fixedrange": False}
     return figure(
         [dots, names], 400, xaxis=axis(**hidden), yaxis=axis(scaleanchor="x", **hidden), meta={"aspect": 0.85}
     )
+
+
+def _room_for_names(placed: Map, weights: Ints) -> list[int]:
+    pixels = placed.points * 360 / (float(np.ptp(placed.points, axis=0).max()) or 1)
+    half_widths = np.array([3.1 * min(len(item), 22) + 4 for item in placed.items])
+    shown: list[int] = []
+    for i in np.argsort(-weights, kind="stable")[:400]:
+        apart = np.abs(pixels[shown] - pixels[i])
+        if not ((apart[:, 0] < half_widths[shown] + half_widths[i]) & (apart[:, 1] < 18)).any():
+            shown.append(int(i))
+    return shown[:24]
 
 
 def silhouette_curve(scores: Mapping[int, float], chosen: int, colour: str) -> Figure:

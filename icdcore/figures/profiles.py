@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icdcore.arrays import Ints
-from icdcore.figures.base import FIRST, GREY, SECOND, Figure, axis, figure, labels, name_axis, plain
+from icdcore.figures.base import FIRST, GREY, SECOND, Figure, axis, figure, labels, line, name_axis, plain
 
 
 def item_bars(
@@ -20,16 +20,31 @@ def item_bars(
     )
     bars = _bars(largest.to_numpy(float), list(largest.index), shades, form)
     bars |= {"texttemplate": f"%{{x:{form}}}", "textposition": "outside", "cliponaxis": False}
-    reach = [0, float(largest.max()) * 1.18 or 1] if len(largest) else [0, 1]
+    reach = [0, float(largest.max()) * 1.3 or 1] if len(largest) else [0, 1]
     return figure(
-        [bars], 70 + 22 * len(largest), xaxis=axis(title, range=reach), yaxis=name_axis(list(largest.index))
+        [bars],
+        70 + 22 * len(largest),
+        xaxis=axis(title, range=reach, showticklabels=False, showgrid=False),
+        yaxis=name_axis(list(largest.index)),
     )
 
 
+def frequency_curve(counts: Ints) -> Figure:
+    """Every item's count against its rank, so that the long tail shows."""
+    ranks = np.unique(np.geomspace(1, len(counts), 400).round().astype(int))
+    curve = line(
+        ranks,
+        np.sort(counts)[::-1][ranks - 1],
+        FIRST,
+        hovertemplate="item %{x:,}: %{y:,} rows<extra></extra>",
+    )
+    return figure([curve], 334, xaxis=axis("rank", showgrid=False), yaxis=axis("rows", type="log", dtick=1))
+
+
 def size_bars(sizes: Ints) -> Figure:
-    """How many rows there are of each size. The longest 0.5% share the last bar."""
+    """How many rows there are of each size. The longest 3% share the last bar."""
     counts = np.bincount(sizes)
-    last = max(int(np.searchsorted(np.cumsum(counts), 0.995 * len(sizes))), min(len(counts) - 1, 12))
+    last = max(int(np.searchsorted(np.cumsum(counts), 0.97 * len(sizes))), min(len(counts) - 1, 12))
     heights = np.append(counts[:last], counts[last:].sum())
     first = int(np.flatnonzero(heights)[0]) if heights.any() else 0
     text = [str(size) for size in range(first, last)] + [

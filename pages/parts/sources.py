@@ -55,7 +55,7 @@ def switched() -> None:
     settings.forget(
         lambda key: key not in _PORTABLE and not key.startswith("learn") and not key.endswith(".tab")
     )
-    st.session_state.pop("failure", None)
+    dismiss_failure()
     st.session_state.pop("groups", None)
     _describe_in_address()
 
@@ -69,6 +69,19 @@ def offer(file: Upload | Path, options: Options | None = None) -> None:
 
 def failure() -> tuple[Request, InputError] | None:
     return st.session_state.get("failure")
+
+
+def failure_hint(page: str) -> str:
+    kept = " The data loaded before is still shown." if st.session_state.get("workspace") else ""
+    return kept + ("" if page == "data" else " The Data page has the reading options.")
+
+
+def record_failure(request: Request, error: InputError) -> None:
+    st.session_state["failure"] = request, error.with_traceback(None)
+
+
+def dismiss_failure() -> None:
+    st.session_state.pop("failure", None)
 
 
 def awaited() -> str | None:
@@ -134,10 +147,10 @@ def _read_incoming() -> None:
     try:
         source = _read(request, launch.groups if isinstance(request.file, Path) else None)
     except InputError as error:
-        st.session_state["failure"] = request, error.with_traceback(None)
+        record_failure(request, error)
     else:
         st.session_state["own"] = source
-        st.session_state.pop("failure", None)
+        dismiss_failure()
         if not st.session_state.get("quietly"):
             same_file = before and before.request.file is request.file and choice().value == OWN
             choice().set(OWN)

@@ -74,7 +74,8 @@ def python(
         loading.append(
             f"table = {call('table.with_groups', Name(call('icdcore.read_groups', source.groups_file)))}"
         )
-    measures = measures or {measure: workspace.parameters(measure) for measure in workspace.measures}
+    if measures is None:
+        measures = {measure: workspace.parameters(measure) for measure in workspace.measures}
     panel.code(script(loading, workspace.filters, measures, view), "python")
 
 

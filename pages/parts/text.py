@@ -1,11 +1,12 @@
 """Words on the page. Streamlit reads most strings as Markdown, so whatever may hold a name goes through here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
 import streamlit as st
 
 from icdcore.figures import cards
+from pages.parts import frontend
 
 
 def page_title(question: str, about: str = "") -> None:
@@ -48,6 +49,23 @@ def error(message: str) -> None:
 def facts(values: Mapping[str, str]) -> None:
     """A row of large figures, each over its name."""
     st.html(cards.facts(values))
+
+
+def clickable(name: str, markup: str, on_click: Callable[[str], object]) -> None:
+    """Safe HTML in which a click on a button passes its `data-item` to `on_click`."""
+
+    def clicked() -> None:
+        if (value := st.session_state[f"clickable-{name}"].get("item")) is not None:
+            on_click(str(value))
+
+    frontend.item_buttons(key=f"clickable-{name}", data={"markup": markup}, on_item_change=clicked)
+
+
+def buttons(name: str, lead: str, actions: Mapping[str, Callable[[], object]]) -> None:
+    """A row of buttons whose words stay literal, unlike those of Streamlit's own."""
+    row = "".join(f'<button data-item="{escape(words)}">{escape(words)}</button>' for words in actions)
+    markup = f'<div class="icd-buttons"><span>{escape(lead)}</span>{row}</div>'
+    clickable(name, markup, lambda words: words in actions and actions[words]())
 
 
 def legend(colours: Mapping[str, str]) -> None:

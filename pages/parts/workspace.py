@@ -110,9 +110,14 @@ class Workspace:
         return self.table.digest, measure, repr(sorted(parameters.items()))
 
 
+def loaded() -> Workspace | None:
+    """What the sidebar set up in this run."""
+    return st.session_state.get("workspace")
+
+
 def current() -> Workspace:
-    """What the sidebar set up in this run. Without data, it shows how to get some and ends the page."""
-    workspace: Workspace | None = st.session_state.get("workspace")
+    """Without data, it shows how to get some and ends the page."""
+    workspace = loaded()
     if workspace is None:
         missing_data.show()
         raise NoData

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from icdcore.analysis.clusters import Clusters, cut, silhouettes, stability
+from icdcore.analysis.clusters import Clusters, cut, silhouettes, stability, suggest_count
 from icdcore.analysis.trees import MOST_ORDERED_ITEMS, Tree, linkages_for
 from icdcore.figures import cards, dendrograms, maps
 from icdcore.figures.base import colour_of
@@ -41,7 +41,9 @@ def cutting(workspace: Workspace) -> Cutting:
     linkage = Choice("linkage", {name: name.capitalize() for name in linkages_for(result)})
     tree = workspace.tree(result, linkage.value, _OPTIMAL.value)
     scores = workspace.derive(("silhouettes", linkage.value), [result], lambda _: silhouettes(result, tree))
-    suggested = max(scores, key=scores.__getitem__) if scores else 1
+    suggested = workspace.derive(
+        ("suggested", linkage.value), [result], lambda _: suggest_count(tree, scores)
+    )
     count = Number("count", 1, len(result), suggested)
     level = float(tree.merges[-suggested, 2])
     height = Number("height", 0.0, float(tree.merges[-1, 2]), level)

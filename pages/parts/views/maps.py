@@ -12,25 +12,24 @@ from pages.parts.settings import Choice
 from pages.parts.views import clusters, heatmaps
 from pages.parts.workspace import TITLES, Workspace
 
-_NAMED = 12
+_IN_LEGEND = 12
 
 
 def show(workspace: Workspace) -> list[str]:
     now, results, items = clusters.cutting(workspace), workspace.results(), workspace.table.items
-    offered = {"cluster": f"{TITLES[now.result.measure]}'s clusters"} | (
-        {"group": "Your groups"} if workspace.groups else {}
-    )
-    largest = sorted(range(len(now.clusters.members)), key=lambda n: -len(now.clusters.members[n]))[:_NAMED]
-    if Choice("colour", offered).buttons("Colour by") == "group" and workspace.groups:
+    offered = {"cluster": f"{TITLES[now.result.measure]}'s clusters", "group": "Your groups"}
+    largest = sorted(range(len(now.clusters.members)), key=lambda n: -len(now.clusters.members[n]))[
+        :_IN_LEGEND
+    ]
+    if workspace.groups and Choice("colour", offered).buttons("Colour by") == "group":
         legend = group_colours(workspace.groups)
         kinds = [group or "no group" for group in workspace.groups]
         colours = [legend.get(kind, GREY) for kind in kinds]
     else:
-        legend = {now.clusters.members[n][0]: cluster_colour(n) for n in largest}
+        legend = {f"cluster of {now.clusters.members[n][0]}": cluster_colour(n) for n in largest}
         kinds = [f"cluster of {now.clusters.members[n][0]}" for n in now.clusters.numbers]
         colours = [cluster_colour(n) for n in now.clusters.numbers]
     text.legend(legend)
-    named = set(items) if len(items) <= 2 * _NAMED else {now.clusters.members[n][0] for n in largest}
     leading = workspace.derive("map", [now.result], partial(item_map, now.result))
     for result, place in zip(results, heatmaps.grid(len(results)), strict=True):
         placed = workspace.derive("map", [result], partial(item_map, result)).aligned_to(leading)
@@ -39,7 +38,7 @@ def show(workspace: Workspace) -> list[str]:
             chart(
                 f"map-{result.measure}",
                 f"A map of the items under {TITLES[result.measure]}",
-                maps.item_scatter(placed, colours, kinds, named),
+                maps.item_scatter(placed, colours, kinds, workspace.table.counts),
                 on_click=lambda point: links.open_pair(*[items[point["index"]]] * 2),
             )
     text.caption(

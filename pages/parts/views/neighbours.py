@@ -7,7 +7,7 @@ import streamlit as st
 from icdcore.analysis.association import INSTEAD
 from icdcore.figures import cards
 from icdcore.matrix import Distances
-from pages.parts import frontend, links, text
+from pages.parts import links, text
 from pages.parts.parameters import Iteration
 from pages.parts.workspace import TITLES, Workspace
 
@@ -16,12 +16,7 @@ SHOWN = 8
 
 def item_cards(name: str, item: str, markup: Iterable[str]) -> None:
     """Cards in which a click on an item explains its pair with `item`."""
-
-    def clicked() -> None:
-        if (other := st.session_state[f"cards-{name}"].get("item")) is not None:
-            links.open_pair(item, str(other))
-
-    frontend.item_buttons(key=f"cards-{name}", data={"markup": cards.grid(markup)}, on_item_change=clicked)
+    text.clickable(name, cards.grid(markup), lambda other: links.open_pair(item, other))
 
 
 def side_by_side(workspace: Workspace, item: str, count: int = SHOWN) -> None:

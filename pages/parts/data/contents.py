@@ -1,0 +1,123 @@
+"""What the table holds, and the choices that narrow it."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from icdcore.errors import counted
+from icdcore.figures import profiles
+from icdcore.figures.base import group_colours
+from icdcore.reading import near_duplicates
+from pages.parts import filter_settings, sources, text
+from pages.parts.cache import cached
+from pages.parts.charts import chart
+from pages.parts.workspace import Workspace
+
+_SHOWN_DUPLICATES = 8
+
+
+def counts(workspace: Workspace) -> None:
+    table = workspace.all_items
+    ones, cells = table.matrix.nnz, table.row_count * len(table.items)
+    text.facts(
+        {
+            "rows": f"{table.row_count:,}",
+            "items": f"{len(table.items):,}",
+            "ones": f"{ones:,}",
+            "density": f"{100 * ones / max(cells, 1):.2g}%".replace("1e+02", "100"),
+            "items a row": f"{ones / max(table.row_count, 1):.1f}",
+            "items measured": f"{len(workspace.table.items):,}",
+        }
+    )
+
+
+def charts(workspace: Workspace) -> None:
+    table = workspace.all_items
+    if not table.items:
+        return
+    key = workspace.source.key, workspace.filters
+    frequent, spread, sizes = st.columns([4, 3, 3], gap="medium")
+    with frequent:
+        text.label("The most frequent items")
+        bars = partial(profiles.item_bars, pd.Series(table.counts, table.items), "rows", form=",")
+        chart("frequent", "The most frequent items", bars, key=key)
+    with spread:
+        text.label("All items, by frequency")
+        chart(
+            "frequencies", "Every item's frequency", partial(profiles.frequency_curve, table.counts), key=key
+        )
+    with sizes:
+        text.label("Basket sizes")
+        chart(
+            "sizes",
+            "How many rows hold each number of items",
+            partial(profiles.size_bars, table.sizes),
+            key=key,
+        )
+
+
+def filters(workspace: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        filter_settings.MIN_COUNT.input("Fewest rows for an item")
+        filter_settings.MIN_SIZE.input("Smallest basket")
+        filter_settings.MAX_SIZE.input("Largest basket (0: any)")
+        filter_settings.TRANSPOSE.toggle("Transpose", help="Compare the rows, as if they were the items.")
+    always, without = filter_settings.item_lists(workspace.all_items)
+    with st.container(horizontal=True):
+        always.select("Items always kept", placeholder="However rare")
+        without.select("Items removed", placeholder="Such as carrier bags")
+    kept, total = len(workspace.table.items), counted(len(workspace.all_items.items), "item")
+    text.caption(f"That leaves {kept:,} of {total}. How many of the most frequent to keep is in the sidebar.")
+
+
+def near_duplicate_names(workspace: Workspace) -> None:
+    source, merged = workspace.source, list(workspace.filters.merges)
+    text.heading("Names a slip apart")
+    found = cached(("duplicates", source.key), lambda _: near_duplicates(source.table), "Comparing names")
+    waiting = found[~found["merge"].isin([old for old, _ in merged])]
+    if not len(found):
+        text.caption("No two names are within a typing slip of each other.")
+    for number, (keep, merge, kept_rows, merged_rows, _) in enumerate(
+        waiting.head(_SHOWN_DUPLICATES).to_numpy()
+    ):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            st.button(
+                "Merge",
+                f"merge-{number}",
+                on_click=filter_settings.set_merges,
+                args=([*merged, (merge, keep)],),
+            )
+            text.caption(f"“{merge}” ({counted(merged_rows, 'row')}) into “{keep}” ({kept_rows:,})")
+    if len(waiting) > _SHOWN_DUPLICATES:
+        with st.popover(f"All {len(waiting):,} pairs"):
+            st.dataframe(
+                waiting, hide_index=True, key="duplicates", on_select=partial(_merge_rows, waiting, merged)
+            )
+            st.caption("Tick a row to merge it.")
+    if merged:
+        st.button(f"Undo {counted(len(merged), 'merge')}", on_click=filter_settings.set_merges, args=([],))
+
+
+def _merge_rows(waiting: pd.DataFrame, merged: list[tuple[str, str]]) -> None:
+    chosen = waiting.iloc[st.session_state["duplicates"]["selection"]["rows"]]
+    filter_settings.set_merges([*merged, *zip(chosen["merge"], chosen["keep"], strict=True)])
+    st.session_state["duplicates"] = {"selection": {"rows": []}}
+
+
+def groups(workspace: Workspace) -> None:
+    text.heading("Item groups")
+    if workspace.groups:
+        known = sum(group is not None for group in workspace.groups)
+        text.caption(f"{known:,} of the {counted(len(workspace.groups), 'measured item')} have a group.")
+        text.legend(group_colours(workspace.groups))
+    elif workspace.source.groups_file:
+        text.notes(
+            [f"{workspace.source.groups_file} names none of these items. Check the spelling."], "warning"
+        )
+    else:
+        text.caption("Groups colour the charts, and let the measures be scored against what you know.")
+    text.notes(filter(None, [st.session_state.get("groups error")]), "error")
+    sources.uploader("A file with an item and its group on each line", "groups")
+    if st.session_state.get("groups"):
+        st.button("Remove these groups", on_click=sources.use_groups, args=(None,))
