@@ -66,9 +66,11 @@ class Head:
     def is_id(self, position: int) -> bool:
         """Whether a column seems to name the rows: by its name, or as the first and with no repeats."""
         profile, name = self.profiles[position], self.names[position]
-        if profile.is_flag and (profile.rows > 2 or not (is_key(name) or self.is_unnamed(position))):
+        if self.typed is not None and position == 0 and self.is_unnamed(0):
+            return profile.filled > 0
+        if profile.is_flag and (profile.rows > 2 or not is_key(name)):
             return False
-        if self.typed is not None and (is_key(name) or (position == 0 and self.is_unnamed(0))):
+        if self.typed is not None and is_key(name):
             return profile.distinct > 0.5 * profile.rows
         if position > 0 or not profile.is_unique:
             return False

@@ -6,8 +6,8 @@ from itertools import chain
 
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
-from icdcore.reading.roles import roles
-from icdcore.reading.values import MOMENT, Profile, flag, is_missing, number
+from icdcore.reading.roles import is_key, roles
+from icdcore.reading.values import CODE, MOMENT, Profile, flag, is_missing, number
 
 MOST_TITLE_ROWS = 12
 _JUDGED_ROWS = 200
@@ -68,7 +68,7 @@ def _is_set_apart(rows: Rows, start: int) -> bool:
 def _outranks(rows: Rows, start: int, first: int, options: Options) -> bool:
     """Whether this row is a header, and not the first row of data below a header with gaps."""
     body = _body(rows, start)
-    if not _is_header(rows[start], body, options, below_title=True):
+    if not body or not _is_header(rows[start], body, options, below_title=True):
         return False
     return _filled(rows[start]) >= max(map(_filled, body), default=0) - 1 or _filled(rows[first]) == 1
 
@@ -77,38 +77,41 @@ def _is_header(row: list[str], body: Rows, options: Options, below_title: bool =
     cells = [cell for cell in row if cell]
     if _names_a_chosen_column(cells, options):
         return True
+    if any(map(is_key, cells)):
+        body = [other for other in body if other != row]
     if not body:
         keyed = sum(bool(roles(cell)) for cell in cells) >= max(2, len(cells) / 2)
-        return keyed or options.layout not in (None, "baskets")
+        return (keyed and any(map(is_key, cells))) or options.layout not in (None, "baskets")
     seen = Counter(chain.from_iterable(body))
-    if _counts_up(cells):
-        everything = Profile(seen)
-        return not everything.is_numeric or (everything.is_flag and len(cells) > 2)
+    even = sum(len(other) == len(row) for other in body) >= 0.9 * len(body)
+    if all(cell.isdecimal() for cell in cells):
+        return _numbers_are_names(cells, Profile(seen), even)
     recurring = sum(cell in seen for cell in cells)
     below = Head(row, body, complete=False)
-    if below.is_ragged and recurring and {len(other) for other in body} != {len(row) + 1}:
-        return False
     pairs = list(zip(row, below.profiles, strict=True))
-    if _is_tick_box_header(pairs, body):
+    if not below.is_ragged and _is_tick_box_header(pairs, body):
         return True
     repeats = sum(cell in column.values and not column.is_option for cell, column in pairs)
-    if repeats > len(cells) // 5:
+    strays = recurring - sum(cell in column.values for cell, column in pairs)
+    if repeats > len(cells) // 5 or (strays and not even and len(set(map(len, body))) > 1):
         return False
-    if any(_differs_in_kind(cell, column) for cell, column in pairs):
+    if not (below.is_ragged and recurring > strays) and any(_differs_in_kind(*pair) for pair in pairs):
         return True
     if recurring > len(cells) // 5:
         return False
     if _has_column_words(cells, seen):
         return True
-    if options.layout == "baskets" or below.is_ragged or any(map(_is_value, cells)):
+    unpadded_baskets = options.layout == "baskets" and all(map(all, body))
+    if unpadded_baskets or below.is_ragged or any(_is_same_kind(*pair) for pair in pairs):
         return False
-    if options.layout is not None and not below_title:
+    if options.layout not in (None, "baskets") and not below_title:
         return len(row) > 1
+    if even and len(row) > 1 and any(_heads_lists(*pair) for pair in pairs):
+        return True
     # Only new words set this row apart, which counts where hardly any other row is all new.
     all_new = sum(all(seen[cell] == 1 for cell in other if cell) for other in body)
-    even = sum(len(other) == len(row) for other in body) >= 0.9 * len(body)
     full = len(cells) >= max(2, max(map(_filled, body)) - 1)
-    return even and full and len(body) > 2 and all_new <= len(body) // 20
+    return even and full and len(body) > 2 and len(body) * len(row) >= 8 and all_new <= len(body) // 20
 
 
 def _names_a_chosen_column(cells: list[str], options: Options) -> bool:
@@ -117,10 +120,14 @@ def _names_a_chosen_column(cells: list[str], options: Options) -> bool:
     return any(cell.casefold() in names for cell in cells)
 
 
-def _counts_up(cells: list[str]) -> bool:
-    """`0, 1, 2` or `1, 2, 3`: the names that a program gives to unnamed columns."""
+def _numbers_are_names(cells: list[str], below: Profile, even: bool) -> bool:
+    """Item numbers above a 0/1 table, or the `0, 1, 2` that a program puts above unnamed columns."""
+    if len(set(cells)) < len(cells) or len(cells) < 2:
+        return False
+    if below.is_flag and even:
+        return sum(flag(cell) is None for cell in cells) >= max(1, len(cells) - 2)
     runs = ([str(first + step) for step in range(len(cells))] for first in (0, 1))
-    return len(cells) > 1 and cells in runs
+    return cells in runs and not below.mostly(_is_value, 0.5)
 
 
 def _is_tick_box_header(pairs: list[tuple[str, Profile]], body: Rows) -> bool:
@@ -132,6 +139,16 @@ def _is_tick_box_header(pairs: list[tuple[str, Profile]], body: Rows) -> bool:
 
 def _is_value(cell: str) -> bool:
     return number(cell) is not None or bool(MOMENT.fullmatch(cell))
+
+
+def _is_same_kind(cell: str, column: Profile) -> bool:
+    return _is_value(cell) or bool(CODE.fullmatch(cell) and column.is_code)
+
+
+def _heads_lists(cell: str, column: Profile) -> bool:
+    return any(
+        mark not in cell and sum(mark in word for word in column.values) > column.rows / 2 for mark in ";|["
+    )
 
 
 def _differs_in_kind(cell: str, column: Profile) -> bool:
@@ -151,5 +168,7 @@ def _has_column_words(cells: list[str], seen: Counter[str]) -> bool:
         return len(known) > 1 and not any("slot" in roles(word) for word in list(seen)[:20])
     if len(cells) == 1:
         return bool(re.fullmatch(r"(?i)(item|product|basket|transaction|order)s?(\W?list)?", cells[0]))
+    if any(re.fullmatch(r"(?i)items?|products?|(.*[ _])?id", cell) for cell in cells):
+        return True
     keyed = any(found & {"order", "person", "id"} for found in known)
     return len(known) == len(cells) or (keyed and (len(known) > 1 or len(cells) == 2))

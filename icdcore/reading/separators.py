@@ -30,7 +30,10 @@ def guess_separator(lines: list[str]) -> str:
     best = max(scores, key=lambda separator: scores[separator])
     spaced = sum(" " in line.strip() for line in lines)
     if scores[best][1] == 0:
-        return " " if spaced >= 0.3 * len(lines) else ","
+        # "item 1", "item 2" and so on are whole names.
+        one_stem = len(lines) > 2 and all(len(line.split()) == 2 for line in lines)
+        one_stem = one_stem and len({line.split()[0] for line in lines}) == 1 and not lines[0][0].isdigit()
+        return " " if spaced >= 0.3 * len(lines) and not (one_stem and lines[-1][-1].isdigit()) else ","
     numeric = sum(bool(_NUMBERS.fullmatch(line)) for line in lines)
     return " " if scores[best][1] < 0.2 and min(numeric, spaced) > 0.8 * len(lines) else best
 
@@ -118,5 +121,5 @@ def list_length(column: Profile, expected: bool) -> float:
     places = {(part, place) for found, _ in lists for place, part in enumerate(found)}
     moving = len(places) >= 1.1 * len(set(parts))
     if expected:
-        return length if length >= 1.5 or moving else 0
+        return length if length >= 1.5 or moving or separator == "|" else 0
     return length if moving or (separator in "|;" and len({len(found) for found, _ in lists}) > 1) else 0

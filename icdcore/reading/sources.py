@@ -15,7 +15,7 @@ from typing import IO, Any
 from icdcore import limits
 from icdcore.errors import InputError, some
 
-_PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_PACKERS = {"gzip": [b"\x1f\x8b"], "bz2": [b"BZh%d1AY" % level for level in range(10)], "lzma": [b"\xfd7zXZ"]}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -112,8 +112,8 @@ def _open_path(path: Path) -> IO[bytes]:
 
 
 def _unpacked(stream: Stream, member: str | None, stack: ExitStack) -> Stream:
-    for mark, module in _PACKERS.items():
-        if stream.starts_with(mark):
+    for module, marks in _PACKERS.items():
+        if stream.starts_with(*marks):
             file = stack.enter_context(import_module(module).open(stream.file))
             return Stream(PurePosixPath(stream.name).stem, file, stream.done)
     if not stream.starts_with(b"PK\x03\x04", b"PK\x05\x06"):

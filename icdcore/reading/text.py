@@ -40,9 +40,9 @@ class Text:
         lines = (self.first if end < 0 else self.first[: end + 1]).split(b"\n", count)
         return b"\n".join(lines[:-1]).decode().split("\n")
 
-    def drop_lines(self, count: int) -> None:
-        if count:
-            self.first = b"".join(self.first.split(b"\n", count)[count:])
+    def take_lines(self, count: int) -> list[str]:
+        *lines, self.first = self.first.split(b"\n", min(count, len(self.first)))
+        return [line.decode() for line in lines]
 
     def edit(self, change: Callable[[bytes], bytes]) -> None:
         """Pass every piece through `change`."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -16,7 +17,10 @@ from icdcore.reading.options import Options
 from icdcore.reading.separators import guess_separator
 from icdcore.reading.text import Text
 
-_PREAMBLE = re.compile(r"```.*|\"?sep=(.)\"?|#[ #].*|#|\s*")
+_DECLARATION = re.compile(r'"?sep=(.)')
+# A code fence, Excel's line that names the separator, a comment or nothing. "# ,a,b" is a header.
+_PREAMBLE = re.compile(r'```.*|"?sep=.["\W]*|#(#| +[^,;\t ]).*|#?\s*')
+_MARKDOWN_RULE = re.compile(r"[ :-]*\|[ :|]*---[ :|-]*")
 _TOTALS = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt)\W(\W|total)*\d[\W\d]*")
 
 _SKIPPED = {
@@ -36,41 +40,42 @@ class Delimited(Cells):
         self, text: Text, options: Options, names: list[str] | None = None, quote: str = '"'
     ) -> None:
         self._text, self._quote = text, quote
-        self._header_line = b""
+        self._repeated_header = b""
         self._skipped: Counter[str] = Counter()
-        self.skip = options.skip or 0
-        passed = text.lines(self.skip) if self.skip else []
-        text.drop_lines(self.skip)
+        passed = text.take_lines(_preamble_length(text) if options.skip is None else options.skip)
+        declared = next((found[1] for line in passed if (found := _DECLARATION.match(line))), None)
         lines = text.lines(HEAD_ROWS)
-        declared = None
-        while options.skip is None and len(lines) > 1 and (found := _PREAMBLE.fullmatch(lines[0])):
-            if re.match(r"#\s*[,;\t]", lines[0]):
-                break
-            declared = found[1] or declared
-            passed.append(lines.pop(0))
-        text.drop_lines(len(passed) if options.skip is None else 0)
         self.separator = options.separator or declared or guess_separator(lines[:100])
         rows, complete = self._first_rows(lines)
-        start, has_header = (0, False) if names else find_header(rows, options)
-        above = _line_count(rows[:start])
-        passed += lines[:above]
-        self.skip = len(passed) if options.skip is None else options.skip
-        body = [row for row in rows[start + has_header :] if any(row)]
-        if has_header and len({row[0] for row in [rows[start], *body]}) > 2:
-            body = [row for row in body if row != rows[start]]
-        if complete and len(body) > 1 and _is_footer(self.separator.join(body[-1])):
-            body.pop()
-        head = Head(_aligned(rows[start], body) if has_header else names, body, complete)
-        taken = 0
-        if has_header:
-            self._header_line = lines[above].encode()
-            taken = _line_count(rows[start : start + 1])
-            if orange.has_type_rows(rows[start:]):
-                head, taken = orange.head(rows[start:], complete), taken + 2
-        text.drop_lines(above + taken)
+        if names is None and orange.has_type_rows(rows):
+            text.take_lines(3)
+            head = orange.head(rows, complete)
+        else:
+            start, has_header = (0, False) if names else find_header(rows, options)
+            passed += text.take_lines(_line_count(rows[:start]))
+            body = [row for row in rows[start + has_header :] if any(row)]
+            head = self._head(rows[start], body, complete) if has_header else Head(names, body, complete)
         super().__init__(head)
+        self.skip = len(passed) if options.skip is None else options.skip
+        if head.complete and len(head.rows) > 1 and self._is_footer(self.separator.join(head.rows[-1])):
+            head.rows.pop()
         if titles := [title[:60] for line in passed if (title := line.strip(self.separator + ' "'))]:
             self.notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {some(titles, 3)}.")
+
+    def _head(self, header: list[str], body: list[list[str]], complete: bool) -> Head:
+        line = "\n".join(self._text.take_lines(_line_count([header])))
+        if _MARKDOWN_RULE.fullmatch(self._text.lines(1)[0]):
+            self._text.take_lines(1)
+            body = body[1:]
+        # Exports joined end to end repeat the header. But among tick boxes, a full row equals it too.
+        if len({row[0] for row in [header, *body]}) > 2:
+            self._repeated_header = f"\n{line}\n".encode()
+            body = [row for row in body if row != header]
+        return Head(_aligned(header, body), body, complete)
+
+    def _is_footer(self, line: str) -> bool:
+        is_total = self.head.typed is not None and len(line) < 10_000 and _TOTALS.fullmatch(line)
+        return line == "```" or bool(is_total)
 
     def blocks(self) -> Iterator[Block]:
         for piece in self._pieces():
@@ -99,11 +104,9 @@ class Delimited(Cells):
         return rows, complete
 
     def _pieces(self) -> Iterator[bytes]:
-        header = b"\n" + self._header_line + b"\n"
-        # Exports joined end to end repeat the header. But among tick boxes, a full row equals it too.
-        seek_header = self._header_line and len({*self.head.columns[0], self.head.names[0]}) > 2
+        header = self._repeated_header
         for piece, last in self._text.pieces():
-            if seek_header and header in piece:
+            if header and header in piece:
                 self._skipped["header"] += piece.count(header)
                 piece = piece.replace(header, b"\n")
             if last:
@@ -116,7 +119,7 @@ class Delimited(Cells):
         end = len(piece.rstrip())
         start = piece.rfind(b"\n", 0, end) + 1
         line = piece[start:end].decode()
-        if start and _is_footer(line):
+        if start and self._is_footer(line):
             self.notes.append(f"Skipped the last line, which holds no data: '{line[:60]}'.")
             return piece[:start]
         return piece[: piece.find(b"\n", end) + 1] if end else b""
@@ -151,8 +154,8 @@ def _has_blank_row(columns: list[Column]) -> bool:
     return bool(blank.any())
 
 
-def _is_footer(line: str) -> bool:
-    return line == "```" or bool(len(line) < 10_000 and _TOTALS.fullmatch(line))
+def _preamble_length(text: Text) -> int:
+    return sum(1 for _ in takewhile(_PREAMBLE.fullmatch, text.lines(HEAD_ROWS)[:-1]))
 
 
 def _line_count(rows: list[list[str]]) -> int:

@@ -17,7 +17,8 @@ def has_type_rows(rows: list[list[str]]) -> bool:
     types, flags = rows[1], " ".join(rows[2]).split()
     typed = any(types) and all(cell in _TYPES or " " in cell or not cell for cell in types)
     # Single letters and texts could be data, but no row of data is as empty as the row of flags.
-    marked = "" in rows[2] and (bool(_TYPES & set(types)) or "class" in flags)
+    listed = any(" " in kind and cell in kind.split() for kind, cell in zip(types, rows[3], strict=False))
+    marked = "" in rows[2] and (listed or bool(_TYPES & set(types)))
     return typed and marked and all(word in _FLAGS or "=" in word for word in flags)
 
 

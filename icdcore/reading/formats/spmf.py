@@ -19,7 +19,7 @@ def is_spmf(text: Text) -> bool:
 def cells(text: Text, options: Options) -> Cells:
     found = _PREAMBLE.match(text.first)
     preamble = found[0].decode() if found else ""
-    text.drop_lines(preamble.count("\n"))
+    text.take_lines(preamble.count("\n"))
     declared = dict(re.findall(r"(?m)^@ITEM=(\d+)=(.*?)\s*$", preamble))
     names = dict(zip(declared, readable_names(list(declared), declared), strict=True))
     result = Delimited(text, replace(options, separator=" ", header=False, skip=0))

@@ -87,7 +87,12 @@ def _without_header(head: Head, positions: list[int], options: Options) -> str:
     if lists.is_whole_line(head):
         return "baskets"
     with_lists = lists.candidates(head)
-    if with_lists and head.profiles[0].is_unique and head.profiles[0].is_code and 0 not in with_lists:
+    if (
+        with_lists
+        and head.profiles[0].is_unique
+        and (head.profiles[0].is_code or head.width == 2)
+        and 0 not in with_lists
+    ):
         return "list"
     # A basket seldom names an item twice, while the codes of different columns often coincide.
     full = [row for row in head.rows if all(row)]
@@ -102,7 +107,9 @@ def _is_binary(head: Head, positions: list[int], share: float) -> bool:
     marks = binary.item_columns(head, profiles)
     filled = [p for p in marks if profiles[p].filled]
     others = [p for p in positions if p not in marks and not _is_remark(head, p)]
-    if len(marks) < min(2, len(positions)) or not filled or len(filled) < share * (len(filled) + len(others)):
+    if len(marks) < 2 and not (len(positions) == 1 and all(profiles[p].is_flag for p in marks)):
+        return False
+    if not filled or len(filled) < share * (len(filled) + len(others)):
         return False
     # The last slots of padded baskets are nearly empty, and so look like tick boxes.
     return not (set(others) & set(baskets.slots(head)) and all(not profiles[p].is_flag for p in filled))

@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import chain, pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from icdcore.arrays import Ints
 from icdcore.errors import counted, some
@@ -32,16 +34,20 @@ def slots(head: Head) -> list[int]:
 def fits(head: Head, positions: list[int]) -> bool:
     """Whether a cell's place means nothing: the columns share their words, yet a row seldom repeats one."""
     padding = {"", padding_word(head)}
-    rows = [[row[p] for p in positions if p < len(row) and row[p] not in padding] for row in head.rows]
+    lines = list(zip(*(head.columns[position] for position in positions), strict=True))
+    rows = [tuple(cell for cell in line if cell not in padding) for line in lines]
     if sum(len(set(row)) < len(row) for row in rows) > 0.3 * len(rows):
         return False
-    if all(re.fullmatch(r"(?i)(item|prod|art)\D*\d+", head.names[p]) for p in positions):
+    names = head.named(positions)
+    if all(re.fullmatch(r"(?i)(item|prod|art)\D*\d+", name) for name in names):
         return True
-    if all(head.names[p].isdecimal() for p in positions) and len(set(map(len, rows))) > 1:
+    no_gaps = all(line[: len(row)] == row for line, row in zip(lines, rows, strict=True))
+    padded = no_gaps and len(set(map(len, rows))) > 1
+    if padded and all(name.isdecimal() or "slot" in roles(name) for name in names):
         return True
-    homes = Counter(word for p in positions for word in head.profiles[p].values if word not in padding)
+    homes = Counter(word for position in positions for word in head.profiles[position].counts)
     cells = list(chain.from_iterable(rows))
-    return sum(homes[cell] > 1 for cell in cells) > 0.5 * len(cells)
+    return sum(homes[cell] > 1 for cell in cells) > (0.25 if padded else 0.5) * len(cells)
 
 
 def build(cells: Cells, options: Options) -> Result:
@@ -68,7 +74,7 @@ def build(cells: Cells, options: Options) -> Result:
         elif keys.positions or unused:
             block = block.keep_cells(~np.isin(block.places, [*keys.positions, *unused]))
         # Only words in use are numbered, so a million row ids cost nothing here.
-        used = np.flatnonzero(np.bincount(block.codes, minlength=len(block.words)))
+        used = pc.unique(pa.array(block.codes)).to_numpy()
         lookup = np.full(len(block.words), -1, np.int32)
         lookup[used] = [item_number(word) for word in block.words.take(used).to_pylist()]
         items = lookup.take(block.codes)

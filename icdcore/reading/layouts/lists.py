@@ -40,6 +40,8 @@ def _is_key_column(head: Head) -> bool:
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
     found = [0] if is_whole_line(head) else candidates(head)
+    if mark := options.list_separator:
+        found = [p for p, column in enumerate(head.columns) if any(mark in cell for cell in column)] or found
     position = head.optional(
         "item", options.item or next(iter(options.columns or ()), None), next(iter(found), None)
     )

@@ -67,9 +67,12 @@ def build(cells: Cells, options: Options) -> Result:
     optional = (plan.name, plan.quantity, plan.label, plan.date, plan.amount)
     wanted = [*plan.basket, plan.item, *plan.groups, *(p for p in optional if p is not None)]
     columns = dict(zip(wanted, cells.columns(wanted), strict=True))
+    notes: list[str] = []
+    if long_columns.is_written_once(head, plan.basket[0]):
+        columns |= {position: _filled_down(columns[position]) for position in plan.basket}
+        notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
     if plan.date is not None and _splits_baskets(columns[plan.basket[0]], columns[plan.date]):
         plan.basket.append(plan.date)
-    notes: list[str] = []
     lines = _usable_lines(head, plan, columns, notes)
     keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
     rows, row_count = _basket_numbers(keys)
@@ -110,6 +113,12 @@ def build(cells: Cells, options: Options) -> Result:
         _mention_returns(result, head.names[plan.amount], columns[plan.amount])
     result.note_unused(head, {*plan.basket, plan.item, plan.name, plan.quantity, plan.label, *plan.groups})
     return result
+
+
+def _filled_down(column: Column) -> Column:
+    codes = column.dense()
+    sources = np.maximum.accumulate(np.where(is_filled(column.words)[codes], np.arange(len(codes)), 0))
+    return Column(column.words, codes[sources], len(codes))
 
 
 def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]) -> Flags | slice:

@@ -17,12 +17,20 @@ def basket_column(head: Head, item: int | None = None) -> int | None:
             shuffled = role != "id" and not head.complete and not _counts_rows(head, position)
             if _repeats(head, position) or shuffled:
                 return position
-    first = int(head.width > 2 and head.is_id(0) and head.is_unnamed(0) and head.typed is not None)
+    first = int(head.width > 2 and not _repeats(head, 0) and head.is_unnamed(0) and head.typed is not None)
     return first if first != item and _repeats(head, first) else None
 
 
 def _repeats(head: Head, position: int) -> bool:
-    return head.profiles[position].distinct < head.profiles[position].filled
+    profile = head.profiles[position]
+    return profile.distinct < profile.filled or is_written_once(head, position)
+
+
+def is_written_once(head: Head, position: int) -> bool:
+    """Reports and merged cells give a basket's key on its first line only."""
+    profile = head.profiles[position]
+    gaps = profile.counts.get("", 0)
+    return bool(head.columns[position][0]) and profile.distinct == profile.filled and gaps > profile.rows / 4
 
 
 def _counts_rows(head: Head, position: int) -> bool:
@@ -69,27 +77,32 @@ def fits(head: Head) -> bool:
     keyed = bool(head.typed and roles(head.names[basket]) & {"order", "person", "id"})
     if keyed and roles(head.names[item]) & {"item", "name", "description"}:
         return _repeats(head, basket) or head.width <= 4 or "order" in roles(head.names[basket])
+    if head.typed is None and _is_ratings_log(head):
+        return True
     # Without telling names: a basket seldom holds an item twice, while two categories pair up often.
     if _pair_count(head, [basket], item) < 0.8 * rows or key.distinct > 0.9 * rows:
-        return head.typed is None and _is_ratings_log(head)
-    in_runs = sum(1 for _ in groupby(head.columns[basket])) == key.distinct
-    if head.typed is not None:
-        return keyed or head.width == 2 or (in_runs and (key.is_code or head.width == 3) and key.distinct > 1)
-    items = head.profiles[item]
-    if head.width > 5 or not key.is_code or key.distinct < 2 or items.filled < rows:
         return False
-    if not items.is_code:
-        extras = [head.profiles[p] for p in range(head.width) if p not in (basket, item)]
-        return all(extra.is_numeric or extra.is_moment or not extra.filled for extra in extras)
-    own_kind = key.is_numeric != items.is_numeric
-    return own_kind or _is_ratings_log(head) or (in_runs and rows >= 20 and _has_no_more_items(head))
+    return keyed or _has_long_shape(head, basket, item)
 
 
-def _has_no_more_items(head: Head) -> bool:
-    """A third column of numbers is a rating or a quantity if it has few values, and else a third item."""
-    return head.width == 2 or (
-        head.width == 3 and head.profiles[2].distinct <= min(11, head.profiles[1].distinct / 2)
-    )
+def _has_long_shape(head: Head, basket: int, item: int) -> bool:
+    """A key, an item, and beside them nothing but numbers and dates."""
+    key, items, rows = head.profiles[basket], head.profiles[item], len(head.rows)
+    extras = [
+        head.profiles[p] for p in range(head.width) if p not in (basket, item) and head.profiles[p].filled
+    ]
+    in_runs = sum(1 for _ in groupby(head.columns[basket])) == key.distinct
+    if key.distinct < 2 or items.filled < 0.9 * rows or len(extras) > 3:
+        return False
+    if not all(extra.is_numeric or extra.is_moment for extra in extras):
+        return False
+    if (items.is_code or items.is_numeric) and key.is_numeric == items.is_numeric:
+        # They could as well be baskets of two or three numbered items, unless the third is like a rating.
+        few_values = all(extra.distinct <= min(11, items.distinct / 2) for extra in extras)
+        return key.is_code and in_runs and rows >= 20 and few_values
+    if head.typed is None:
+        return key.is_code
+    return (in_runs or key.distinct > 10) and items.mostly(lambda word: not (number(word) or 0) % 1)
 
 
 def _is_ratings_log(head: Head) -> bool:
