@@ -76,7 +76,7 @@ def plant_twins(table: Table, seed: int = 0, together: bool = False) -> Twins:
     random = np.random.default_rng(seed)
     split = random.choice(splittable, round(SPLIT_SHARE * len(splittable)), replace=False)
     columns = table.matrix.tocsc()
-    rows_of = np.split(columns.indices, columns.indptr[1:-1])
+    rows_of: list[Ints] = list(np.split(columns.indices, columns.indptr[1:-1]))
     for item in split:
         rows_of[item], twin_rows = _share_out(rows_of[item], table.row_count, together, random)
         rows_of.append(twin_rows)
