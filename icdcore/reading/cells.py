@@ -5,6 +5,7 @@ Work that needs Python, such as parsing a number, is then done once a word and n
 
 from __future__ import annotations
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from icdcore.errors import InputError
 from icdcore.reading.head import Head
 from icdcore.reading.values import Profile
 
-SPACES = " \t\n\r\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
+_SPACES = " \t\n\r\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
 HEAD_ROWS = 500
 
 
@@ -28,8 +29,23 @@ def no_rows() -> InputError:
     return InputError("There are no rows of data. If the first line is a basket, set header to False.")
 
 
+def tidy(words: Any) -> Any:
+    """Without spaces around, and in one Unicode form: macOS stores an accent apart from its letter."""
+    words = pc.utf8_trim(words, _SPACES)
+    accented = pc.invert(pc.string_is_ascii(words))
+    if not pc.any(accented).as_py():
+        return words
+    composed = [unicodedata.normalize("NFC", word) for word in words.filter(accented).to_pylist()]
+    return pc.replace_with_mask(words, accented, pa.array(composed))
+
+
 def renumber(codes: Ints) -> tuple[Ints, Ints]:
     """Codes counted from 0 in order of first appearance, and the old code of each new one."""
+    if codes.itemsize <= 4 and len(codes) and codes[0] == 0:
+        # Most codes are so already, and checking is several times cheaper than hashing.
+        highest = np.maximum.accumulate(codes)
+        if np.count_nonzero(highest[1:] != highest[:-1]) == highest[-1]:
+            return codes, np.arange(int(highest[-1]) + 1)
     encoded = pc.dictionary_encode(pa.array(codes))
     return encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
 

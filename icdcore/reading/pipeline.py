@@ -1,6 +1,6 @@
 """One read from start to end, with its account: the guess, the options as settled, the alternatives."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import fields, replace
 from typing import Any
 
@@ -54,15 +54,12 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
 
 
 def _case_note(items: list[str]) -> list[str]:
-    if len(set(map(str.casefold, items))) == len(items):
+    folded = list(map(str.casefold, items))
+    if len(set(folded)) == len(items):
         return []
-    spellings = defaultdict(list)
-    for item in items:
-        spellings[item.casefold()].append(item)
-    twins = [names for names in spellings.values() if len(names) > 1]
-    return [
-        f"Found {counted(len(twins), 'name')} in more than one letter case, and kept each: {some(twins[0])}."
-    ]
+    twins = [name for name, count in Counter(folded).items() if count > 1]
+    example = some(item for item, name in zip(items, folded, strict=True) if name == twins[0])
+    return [f"Found {counted(len(twins), 'name')} in more than one letter case, and kept each: {example}."]
 
 
 def _alternatives(cells: Cells, result: Result, found: Found, given: Options) -> list[Alternative]:

@@ -6,6 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -37,13 +38,24 @@ class Stream:
     members: list[str] = field(default_factory=list)
     is_workbook: bool = False
     encoding: str | None = None
-    _taken: int = 0
+    _ahead: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
-    def read(self, size: int) -> bytes:
-        data = self.file.read(size)
-        self._taken += len(data)
-        require_unpacked_size(self._taken)
-        return data
+    def chunks(self, size: int) -> Iterator[tuple[bytes, bool]]:
+        """Each chunk, and whether it is the last. The next is unpacked while the caller works on one."""
+        data, taken = self.file.read(size), 0
+        while True:
+            taken += len(data)
+            require_unpacked_size(taken)
+            if len(data) < size:
+                break
+            following = self._ahead.submit(self.file.read, size)
+            yield data, False
+            data = following.result()
+        yield data, True
+
+    def stop(self) -> None:
+        """Wait for the read ahead, so that the file can be closed."""
+        self._ahead.shutdown()
 
     def starts_with(self, *marks: bytes) -> bool:
         start = self.file.read(8)
@@ -72,7 +84,9 @@ def open_stream(source: Any, member: str | None) -> Iterator[Stream]:
     """Damage shows only while reading, so it is turned into a refusal here, around the whole read."""
     try:
         with ExitStack() as stack:
-            yield _unpacked(_opened(source, stack), member, stack)
+            stream = _unpacked(_opened(source, stack), member, stack)
+            stack.callback(stream.stop)
+            yield stream
     except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, OSError) as error:
         raise InputError(f"The file is damaged or cut short ({error}). Save or download it again.") from error
 
@@ -86,7 +100,7 @@ def _opened(source: Any, stack: ExitStack) -> Stream:
             file = io.BytesIO(file.read())
     else:
         name = str(getattr(source, "name", ""))
-        data = source.data if isinstance(source, Upload) else source
+        data: Any = source.data if isinstance(source, Upload) else source
         if hasattr(data, "read"):
             if getattr(data, "seekable", bool)():
                 data.seek(0)

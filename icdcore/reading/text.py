@@ -2,15 +2,18 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
 
 from icdcore.errors import InputError
 from icdcore.progress import Progress, report
 from icdcore.reading.sources import Stream
 
-PIECE_BYTES = 2**23
+PIECE_BYTES = 2**22
 LONGEST_LINE_BYTES = 2**26
+_SAMPLE_BYTES = 2**16
 # Left to choose among all encodings, the detector turns "crème" into "crčme" on short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
@@ -58,50 +61,65 @@ class Text:
 
     def _whole_lines(self) -> Iterator[bytes]:
         held = b""
-        for data, last in self._utf8():
-            data = held + data
-            # A final CR may be the first half of a CRLF.
-            waiting = b"\r" if data.endswith(b"\r") and not last else b""
-            if b"\r" in data:
-                data = data.removesuffix(waiting).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            if last and not data.endswith(b"\n"):
-                data += b"\n"
-            end = len(data) if last else _last_line_end(data)
-            piece, held = data[:end], data[end:] + waiting
-            if len(held) > LONGEST_LINE_BYTES:
-                raise InputError("A line is longer than 64 MB. Put each basket or row on a line of its own.")
-            if piece:
-                # macOS stores an accent apart from its letter. Both forms are one name.
-                yield piece if piece.isascii() else unicodedata.normalize("NFC", piece.decode()).encode()
+        try:
+            for data, last in self._utf8():
+                data = held + data
+                # A final CR may be the first half of a CRLF.
+                waiting = b"\r" if data.endswith(b"\r") and not last else b""
+                if b"\r" in data:
+                    data = data.removesuffix(waiting).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                if last and not data.endswith(b"\n"):
+                    data += b"\n"
+                end = len(data) if last else _last_line_end(data)
+                piece, held = data[:end], data[end:] + waiting
+                if len(held) > LONGEST_LINE_BYTES:
+                    raise InputError("A line is longer than 64 MB. Put each basket on a line of its own.")
+                if piece:
+                    _require_utf8(piece)
+                    yield piece
+        except (LookupError, UnicodeError, pa.ArrowInvalid) as error:
+            raise InputError(
+                f"The file cannot be read as '{self.encoding}'. Set encoding, such as utf-8 or cp1252."
+            ) from error
 
     def _utf8(self) -> Iterator[tuple[bytes, bool]]:
         decoder = None
-        last = False
-        while not last:
-            report(self._progress, self._stream.done(), "Reading the file")
-            data = self._stream.read(PIECE_BYTES)
-            last = len(data) < PIECE_BYTES
+        for data, last in self._stream.chunks(PIECE_BYTES):
+            report(self._progress, 0.95 * self._stream.done(), "Reading the file")
             if self.encoding is None and not data.isascii():
-                self.encoding = _detect(data if last else data[: data.rfind(b"\n")])
-            try:
-                if self.encoding is not None:
-                    b"a".decode(self.encoding, "ignore")  # Refuses codecs that make no text, such as "zip".
-                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                    data = decoder.decode(data, last).encode()
-            except (LookupError, ValueError) as error:
-                raise InputError(
-                    f"The file cannot be read as '{self.encoding}'. Set encoding, such as utf-8 or cp1252."
-                ) from error
-            yield data, last
+                self.encoding = _detect(data, last)
+            if self.encoding is None or codecs.lookup(self.encoding).name == "utf-8":
+                yield data, last
+            else:
+                b"a".decode(self.encoding, "ignore")  # Refuses codecs that make no text, such as "zip".
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                yield decoder.decode(data, last).encode(), last
 
 
-def _detect(data: bytes) -> str:
+def _require_utf8(piece: bytes) -> None:
+    ends = pa.py_buffer(np.array([0, len(piece)], np.int32))
+    pa.StringArray.from_buffers(1, ends, pa.py_buffer(piece)).validate(full=True)
+
+
+def _detect(data: bytes, last: bool) -> str:
+    """Judged on some whole lines, from the first that is not plain ASCII."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    start = data.rfind(b"\n", 0, np.argmax(np.frombuffer(data, np.uint8) > 127)) + 1
+    sample = data[start : start + _SAMPLE_BYTES]
+    if not last or start + len(sample) < len(data):
+        sample = sample[: sample.rfind(b"\n")]
+    best = from_bytes(sample, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if best is None:
         raise _not_text()
     return best.encoding
+
+
+def occurrences(data: bytes, character: str) -> int:
+    """Several times faster than `bytes.count`."""
+    if character.encode() not in data:
+        return 0
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
 def _not_text() -> InputError:
@@ -114,7 +132,7 @@ def _not_text() -> InputError:
 def _last_line_end(data: bytes) -> int:
     """Where to cut: after the last line end that is not inside quotes, if there is one near the end."""
     last = end = data.rfind(b"\n") + 1
-    quotes = data.count(b'"', 0, end) if b'"' in data else 0
+    quotes = occurrences(data, '"') - data.count(b'"', end)
     for _ in range(1000):
         if quotes % 2 == 0:
             return end

@@ -138,7 +138,7 @@ def load(name: str, *, download: bool = False, progress: Progress | None = None)
     """The sample as a table. The network is used only with `download`, for files not yet in the cache."""
     require_choice("sample", name, SAMPLES)
     sample = SAMPLES[name]
-    paths = []
+    paths: list[Path] = []
     for file in sample.files:
         report(progress, len(paths) / (len(sample.files) + 1), f"Fetching {file}")
         paths.append(downloads.fetch(file, download) if sample.public else APP_FOLDER / "data" / file)

@@ -127,4 +127,4 @@ def _trip(random: np.random.Generator) -> list[str]:
 
 def _draw(random: np.random.Generator, weights: dict[str, float]) -> str:
     bounds = np.cumsum(list(weights.values()))
-    return list(weights)[np.searchsorted(bounds, random.random() * bounds[-1])]
+    return list(weights)[int(np.searchsorted(bounds, random.random() * bounds[-1]))]

@@ -26,7 +26,7 @@ _TOTALS = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt)\W(\W|total)*\d
 _SKIPPED = {
     "empty": "Skipped {} with no content.",
     "header": "Skipped the header where it comes again: {}.",
-    "long": "Left out {} with more cells than there are columns. Put quotes around text that holds the separator.",
+    "long": "Left out {} with more cells than there are columns. Quote any text that holds the separator.",
     "short": "Took the missing cells as blank in {} with fewer cells than there are columns.",
 }
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import unicodedata
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
 from icdcore.errors import InputError
-from icdcore.reading.cells import SPACES, Column, Grid, no_rows
+from icdcore.reading.cells import Column, Grid, no_rows, tidy
 from icdcore.reading.separators import JOINER
 from icdcore.reading.sources import Stream, require_unpacked_size
 
@@ -29,11 +28,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     text = "" if value is None else str(value)
-    return text.removesuffix(" 00:00:00") if hasattr(value, "hour") else _tidy(text)
-
-
-def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip(SPACES)
+    return text.removesuffix(" 00:00:00") if hasattr(value, "hour") else text.strip(" \t\r\n")
 
 
 def frame_cells(frame: pd.DataFrame) -> Grid:
@@ -61,8 +56,8 @@ def _column(values: Any) -> Column:
         codes, distinct = pd.factorize(values)
     except (TypeError, pa.ArrowNotImplementedError):  # Lists have no hash.
         texts = ["" if value is pd.NA else cell_text(value) for value in values]
-        codes, distinct = pd.factorize(pd.array(texts))
-    words = pa.array([*map(cell_text, distinct.tolist()), ""], pa.string())
+        codes, distinct = pd.factorize(np.array(texts, object))
+    words = tidy(pa.array([*map(cell_text, distinct.tolist()), ""], pa.string()))
     return Column.joined([Column.of(words, np.where(codes < 0, len(distinct), codes))])
 
 

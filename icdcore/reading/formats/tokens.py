@@ -9,11 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from icdcore.arrays import Ints
 from icdcore.errors import InputError
-from icdcore.reading.cells import SPACES, Block, Column
+from icdcore.reading.cells import Block, Column, tidy
+from icdcore.reading.text import occurrences
 
 _ROW_END = "\x1e"
 _NO_DELIMITER = "\x1f"
+_WORTH_TWO_THREADS = 2**17
 _CODED = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -25,64 +28,70 @@ def split_rows(piece: bytes, separator: str, quote: str) -> Block:
     """
     if _ROW_END.encode() in piece or _NO_DELIMITER.encode() in piece:
         raise InputError("The file holds control characters (codes 30 and 31). Save it as plain CSV.")
-    mark = f"\n{_ROW_END}\n"
-    piece = _tightened(piece, separator, quote)
+    if separator == " ":
+        piece = _single_spaced(piece)
     quoted = quote.encode() in piece
-    lines = piece.replace(b"\n", mark.encode()).replace(separator.encode(), b"\n")
-    cells = _parse(lines, 1, [0], _NO_DELIMITER, quote if quoted else None).column(0)
-    cells = cells.unify_dictionaries().combine_chunks()
-    words, codes = cells.dictionary, cells.indices.to_numpy()
+    words, codes = _cells(piece, separator, quote if quoted else None)
+    if quoted and _hides_a_quote(words, quote):
+        gap, mark = separator.encode(), quote.encode()
+        piece = re.sub(re.escape(gap) + b" +(?=%b[^%b])" % (mark, mark), lambda _: gap, piece)
+        words, codes = _cells(piece, separator, quote)
     is_end = codes == pc.index(words, _ROW_END).as_py()
-    if quoted:
-        words = pc.replace_substring(pc.replace_substring(words, mark, _ROW_END), "\n", separator)
-        words = pc.replace_substring(words, _ROW_END, "\n")
+    if quoted and pc.any(pc.match_substring(words, "\n")).as_py():
+        for swapped, original in ((f"\n{_ROW_END}\n", _ROW_END), ("\n", separator), (_ROW_END, "\n")):
+            words = pc.replace_substring(words, swapped, original)
     if not is_end[-1]:
         start = words[codes[-1]].as_py().partition("\n")[0][:40]
         raise InputError(
             f"The quote before '{start}' is never closed. Close it, or check for a cut-off file."
         )
     ends = np.flatnonzero(is_end)
-    starts = np.concatenate([[0], ends - np.arange(len(ends))])
-    return Block(pc.utf8_trim(words, SPACES), codes[~is_end], starts)
+    return Block(tidy(words), codes[~is_end], np.concatenate([[0], ends - np.arange(len(ends))]))
 
 
 def split_columns(
     piece: bytes, separator: str, quote: str, width: int, positions: Sequence[int]
 ) -> list[Column] | None:
     """A faster way to a few columns. None unless every row has exactly `width` cells."""
-    quoted = quote.encode() in piece
-    if len(separator.encode()) > 1 or separator == " " or (quoted and piece.count(quote.encode()) % 2):
+    quotes = occurrences(piece, quote)
+    if len(separator.encode()) > 1 or separator == " " or quotes % 2:
         return None
     try:
-        table = _parse(
-            _tightened(piece, separator, quote), width, positions, separator, quote if quoted else None
-        )
+        columns = _parse(piece, width, positions, separator, quote if quotes else None)
     except pa.ArrowInvalid:
         return None
-    whole = (column.unify_dictionaries().combine_chunks() for column in table.columns)
-    return [Column(pc.utf8_trim(c.dictionary, SPACES), c.indices.to_numpy(), len(c)) for c in whole]
+    if quotes and any(_hides_a_quote(words, quote) for words, _ in columns):
+        return None
+    return [Column(tidy(words), codes, len(codes)) for words, codes in columns]
 
 
-def _tightened(piece: bytes, separator: str, quote: str) -> bytes:
-    """Without the spaces that would make empty cells, or hide an opening quote."""
-    if separator == " ":
-        if b"\t" in piece or b"  " in piece or b"\n " in piece or piece.startswith(b" "):
-            return re.sub(rb"[ \t]+", b" ", piece).replace(b"\n ", b"\n").removeprefix(b" ")
-        return piece
-    gap, mark = separator.encode(), quote.encode()
-    if mark in piece and gap + b" " + mark in piece:
-        return re.sub(re.escape(gap) + b" +(?=%b[^%b])" % (mark, mark), lambda _: gap, piece)
+def _cells(piece: bytes, separator: str, quote: str | None) -> tuple[Any, Ints]:
+    lines = piece.replace(b"\n", f"\n{_ROW_END}\n".encode()).replace(separator.encode(), b"\n")
+    return _parse(lines, 1, [0], _NO_DELIMITER, quote)[0]
+
+
+def _hides_a_quote(words: Any, quote: str) -> bool:
+    """After a separator and a space, Arrow takes an opening quote for text."""
+    return bool(pc.any(pc.starts_with(words, f" {quote}")).as_py())
+
+
+def _single_spaced(piece: bytes) -> bytes:
+    if b"\t" in piece or b"  " in piece or b"\n " in piece or piece.startswith(b" "):
+        return re.sub(rb"[ \t]+", b" ", piece).replace(b"\n ", b"\n").removeprefix(b" ")
     return piece
 
 
-def _parse(piece: bytes, width: int, positions: Sequence[int], delimiter: str, quote: str | None) -> Any:
+def _parse(
+    piece: bytes, width: int, positions: Sequence[int], delimiter: str, quote: str | None
+) -> list[tuple[Any, Ints]]:
+    """The words and the codes of some columns."""
     names = [str(position) for position in range(width)]
     wanted = [names[position] for position in positions]
-    # Threads share the piece by blocks. A cell may not span two blocks, which only a quoted or huge one could.
-    whole = width == 1 and (quote is not None or b"\n" not in piece[: 2**16])
-    return csv.read_csv(
+    # Threads share a large piece in halves. No cell can span more than two blocks, and so any cell fits.
+    block_size = len(piece) // 2 + 1 if len(piece) > _WORTH_TWO_THREADS else len(piece) + 1
+    table = csv.read_csv(
         pa.BufferReader(piece),
-        csv.ReadOptions(column_names=names, block_size=len(piece) + 1 if whole else 2**20),
+        csv.ReadOptions(column_names=names, block_size=block_size),
         csv.ParseOptions(
             delimiter=delimiter,
             quote_char=quote or False,
@@ -94,3 +103,5 @@ def _parse(piece: bytes, width: int, positions: Sequence[int], delimiter: str, q
             column_types=dict.fromkeys(wanted, _CODED), include_columns=wanted, check_utf8=False
         ),
     )
+    whole = (column.unify_dictionaries().combine_chunks() for column in table.columns)
+    return [(column.dictionary, column.indices.to_numpy()) for column in whole]

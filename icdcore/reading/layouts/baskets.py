@@ -61,10 +61,6 @@ def build(cells: Cells, options: Options) -> Result:
     padding = padding_word(head)
     numbers: dict[str, int] = {}
 
-    def item_number(word: str) -> int:
-        name = cells.rename(word) if cells.rename else word
-        return numbers.setdefault(name, len(numbers)) if name and word != padding else -1
-
     indices, sizes, described = [], [], []
     for block in cells.blocks():
         if keys.positions:
@@ -76,7 +72,11 @@ def build(cells: Cells, options: Options) -> Result:
         # Only words in use are numbered, so a million row ids cost nothing here.
         used = pc.unique(pa.array(block.codes)).to_numpy()
         lookup = np.full(len(block.words), -1, np.int32)
-        lookup[used] = [item_number(word) for word in block.words.take(used).to_pylist()]
+        names = block.words.take(used).to_pylist()
+        lookup[used] = [
+            numbers.setdefault(name, len(numbers)) if name and name != padding else -1
+            for name in (map(cells.rename, names) if cells.rename else names)
+        ]
         items = lookup.take(block.codes)
         kept = Block(block.words, items, block.starts).keep_cells(items >= 0)
         indices.append(kept.codes)

@@ -76,8 +76,8 @@ def build(cells: Cells, options: Options) -> Result:
     lines = _usable_lines(head, plan, columns, notes)
     keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
     rows, row_count = _basket_numbers(keys)
-    a_line = np.zeros(row_count, np.int64)
-    a_line[rows] = np.arange(len(rows))
+    a_line = np.zeros(row_count, np.int32)
+    a_line[rows] = np.arange(len(rows), dtype=np.int32)
 
     codes = columns[plan.item].dense()[lines]
     filled = is_filled(columns[plan.item].words)
