@@ -35,7 +35,9 @@ def tidy(words: Any) -> Any:
     accented = pc.invert(pc.string_is_ascii(words))
     if not pc.any(accented).as_py():
         return words
-    composed = [unicodedata.normalize("NFC", word) for word in words.filter(accented).to_pylist()]
+    composed = [
+        unicodedata.normalize("NFC", word).replace("\xa0", " ") for word in words.filter(accented).to_pylist()
+    ]
     return pc.replace_with_mask(words, accented, pa.array(composed))
 
 
@@ -165,12 +167,10 @@ class Cells(ABC):
     `rename` is set by formats that hold baskets by definition. It gives a cell's item name, or "" for none.
     """
 
+    head: Head
+    notes: list[str]
     rename: Callable[[str], str] | None = None
     separator: str | None = None
-
-    def __init__(self, head: Head) -> None:
-        self.head = head
-        self.notes: list[str] = []
 
     @abstractmethod
     def blocks(self) -> Iterator[Block]: ...
@@ -186,7 +186,8 @@ class Grid(Cells):
         count = min(length, HEAD_ROWS, max(20, 100_000 // len(names)))
         tops = [column(position, count) for position in range(len(names))]
         cells = [[top.texts[code] for code in top.dense()[:count].tolist()] for top in tops]
-        super().__init__(Head(names, [list(row) for row in zip(*cells, strict=True)], count == length))
+        self.head = Head(names, [list(row) for row in zip(*cells, strict=True)], count == length)
+        self.notes = []
         self._column = column
 
     def columns(self, positions: Sequence[int]) -> list[Column]:

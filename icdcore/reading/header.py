@@ -111,6 +111,10 @@ def _is_header(row: list[str], body: Rows, options: Options, below_title: bool =
     # Only new words set this row apart, which counts where hardly any other row is all new.
     all_new = sum(all(seen[cell] == 1 for cell in other if cell) for other in body)
     full = len(cells) >= max(2, max(map(_filled, body)) - 1)
+    # In a handful of rows, a word that moves between columns outweighs that.
+    homes = Counter(word for _, column in pairs for word in column.values)
+    if len(body) < 8 and all(map(all, body)) and max(homes.values(), default=0) > 1:
+        return False
     return even and full and len(body) > 2 and len(body) * len(row) >= 8 and all_new <= len(body) // 20
 
 
@@ -142,7 +146,8 @@ def _is_value(cell: str) -> bool:
 
 
 def _is_same_kind(cell: str, column: Profile) -> bool:
-    return _is_value(cell) or bool(CODE.fullmatch(cell) and column.is_code)
+    is_list = any(mark in cell and any(mark in word for word in column.values) for mark in ",;|")
+    return is_list or _is_value(cell) or bool(CODE.fullmatch(cell) and column.is_code)
 
 
 def _heads_lists(cell: str, column: Profile) -> bool:

@@ -11,7 +11,7 @@ JOINER = "\x1d"
 # No file holds this one, so as the separator it leaves each line whole.
 WHOLE_LINE = "\x1c"
 
-_SEPARATORS = ("\t", "::", ";", "|", ",")
+_SEPARATORS = ("\t", "::", ";", "|", ",", "，", "、")
 _QUOTED = re.compile(r'(?<![^\s,;|:])"[^"]*(?:""[^"]*)*"')
 _BRACKETED = re.compile(r"(?:\[(.*)\]|\{(.*)\}|(?:c|frozenset)?\(\{?(\s*['\"].*?)\}?\)),?", re.S)
 _ELEMENT = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(?=[\s,]|$)|([^,]+)""")
@@ -24,7 +24,8 @@ def guess_separator(lines: list[str]) -> str:
         return ","
     if all(_BRACKETED.fullmatch(line.strip()) and not re.search(r"[\]}],.", line) for line in lines):
         return WHOLE_LINE
-    if len(lines) > 1 and all(re.match(r"[^\W\d]*\s?\d+: [^:]*$", line) for line in lines):
+    named = all(re.fullmatch(r"[\w #-]+: [^:]*", line) for line in lines)
+    if named and len({line.partition(":")[0] for line in lines}) == len(lines) > 1:
         return ":"
     scores = {separator: _score(lines, separator) for separator in _SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])

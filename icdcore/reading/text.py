@@ -17,7 +17,7 @@ _SAMPLE_BYTES = 2**16
 # Left to choose among all encodings, the detector turns "crème" into "crčme" on short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
-_DOCUMENT = re.compile(rb'\s*(%PDF|<\?xml|<!doctype|<html|{\\rtf|\[?\s*{\s*"[^"\n]*"\s*:|\[\s*\[)', re.I)
+_DOCUMENT = re.compile(rb'\s*(%PDF|<\?xml|<!doctype|<html|{\\rtf|\[?\s*{\s*"[^"\n]*"\s*:)', re.I)
 
 
 class Text:

@@ -17,9 +17,11 @@ LEVELS = {
     "text",
     [
         "item,broad,fine / tea,drinks,hot / cola,drinks,cold / soda,drinks,cold / jam,food,sweet",
-        "item;code;fine;broad / tea;T;hot;drinks / cola;C;cold;drinks / soda;S;cold;drinks / jam;J;sweet;food",
+        "item;code;fine;broad / tea;T;hot;drinks / cola;C;cold;drinks / soda;S;cold;drinks"
+        " / jam;J;sweet;food",
         "tea,hot,drinks / cola,cold,drinks / soda,cold,drinks / jam,sweet,food",
-        "product_id,product_name,aisle,department / 1,tea,hot,drinks / 2,cola,cold,drinks / 3,soda,cold,drinks"
+        "product_id,product_name,aisle,department / 1,tea,hot,drinks / 2,cola,cold,drinks"
+        " / 3,soda,cold,drinks"
         " / 4,jam,sweet,food",
     ],
 )

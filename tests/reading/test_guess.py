@@ -30,7 +30,8 @@ SAME_AS_SHOP = {
         "Items / tea,jam / tea,bun / jam,bun,egg",
         "Item 1,Item 2,Item 3 / tea,jam, / tea,bun, / jam,bun,egg",
         "Item(s),Item 1,Item 2,Item 3 / 2,tea,jam, / 2,tea,bun, / 3,jam,bun,egg",
-        "Order,Date,Product1,Product2,Product3 / 7,1.2.24,tea,jam, / 8,1.2.24,tea,bun, / 9,2.2.24,jam,bun,egg",
+        "Order,Date,Product1,Product2,Product3 / 7,1.2.24,tea,jam, / 8,1.2.24,tea,bun,"
+        " / 9,2.2.24,jam,bun,egg",
         "first,second,third / tea,jam, / tea,bun, / jam,bun,egg",
         "0,1,2 / tea,jam, / tea,bun, / jam,bun,egg",
         ",0,1,2 / 0,tea,jam, / 1,tea,bun, / 2,jam,bun,egg",
@@ -38,6 +39,11 @@ SAME_AS_SHOP = {
         f"Baskets of March /  / {SHOP}",
         f"# exported by the till / {SHOP}",
         f"```csv / {SHOP} / ```",
+        "- tea, jam / - tea, bun / - jam, bun, egg",
+        "1. tea, jam / 2. tea, bun / 3. jam, bun, egg",
+        "'tea', 'jam' / 'tea', 'bun' / 'jam', 'bun', 'egg'",
+        "tea，jam / tea，bun / jam，bun，egg",
+        "order,item,item,item / 1,tea,jam, / 2,tea,bun, / 3,jam,bun,egg",
         "sep=; / tea;jam / tea;bun / jam;bun;egg",
     ],
     "list": [
@@ -45,6 +51,10 @@ SAME_AS_SHOP = {
         'Products / "tea,jam" / "tea,bun" / "jam,bun,egg"',
         "{tea,jam} / {tea,bun} / {jam,bun,egg}",
         "['tea', 'jam'] / ['tea', 'bun'] / ['jam', 'bun', 'egg']",
+        "Ann: tea, jam / Bob: tea, bun / Cy: jam, bun, egg",
+        "data = [['tea', 'jam'], /  ['tea', / 'bun'], ['jam', 'bun', 'egg'], / ]",
+        '[["tea","jam"],["tea","bun"],["jam","bun","egg"]]',
+        "TID,Items / 1,tea jam / 2,tea bun / 3,jam bun egg / ",
         "T1: tea, jam / T2: tea, bun / T3: jam, bun, egg",
         "1\ttea,jam / 2\ttea,bun / 3\tjam,bun,egg",
         '1,"tea,jam" / 2,"tea,bun" / 3,"jam,bun,egg"',
@@ -52,7 +62,8 @@ SAME_AS_SHOP = {
         "TID;Items / 1;tea,jam / 2;tea,bun / 3;jam,bun,egg",
         "who,likes / Ann,tea|jam / Bob,tea|bun / Cy,jam|bun|egg",
         '"","items" / "1","{tea,jam}" / "2","{tea,bun}" / "3","{jam,bun,egg}"',
-        "id,town,bought / 1,Ely,\"['tea', 'jam']\" / 2,Ely,\"['tea', 'bun']\" / 3,Rye,\"['jam', 'bun', 'egg']\"",
+        "id,town,bought / 1,Ely,\"['tea', 'jam']\" / 2,Ely,\"['tea', 'bun']\""
+        " / 3,Rye,\"['jam', 'bun', 'egg']\"",
         'id,bought / 1,"[""tea"",""jam""]" / 2,"[""tea"",""bun""]" / 3,"[""jam"",""bun"",""egg""]"',
         "Timestamp,Age,What do you buy? / 2024/01/05 9:15:02 AM GMT+1,31,tea;jam"
         " / 2024/01/05 9:16:40 AM GMT+1,45,tea;bun / 2024/01/06 1:02:03 PM GMT+1,27,jam;bun;egg",
@@ -69,7 +80,8 @@ SAME_AS_SHOP = {
         "id,order_id,item / 1,1,tea / 2,1,jam / 3,2,tea / 4,2,bun / 5,3,jam / 6,3,bun / 7,3,egg",
         "Bon;Artikel;Menge;Preis / 1;tea;1;2,50 / 1;jam;2;1,99 / 2;tea;1;2,50 / 2;bun;1;0,80"
         " / 3;jam;1;1,99 / 3;bun;0,5;0,80 / 3;egg;6;0,30",
-        "Kosik;Zbozi;Cena / 1;tea;2,5 / 1;jam;1,9 / 2;tea;2,5 / 2;bun;0,8 / 3;jam;1,9 / 3;bun;0,8 / 3;egg;0,3",
+        "Kosik;Zbozi;Cena / 1;tea;2,5 / 1;jam;1,9 / 2;tea;2,5 / 2;bun;0,8 / 3;jam;1,9 / 3;bun;0,8"
+        " / 3;egg;0,3",
         "Sales report,, / Printed 1 May,, / ,, / Receipt,Item,Qty / 1,tea,1 / 1,jam,1 / 2,tea,1 / 2,bun,1"
         " / 3,jam,1 / 3,bun,1 / 3,egg,1 / Total,,7",
         "order,item / 1,tea / 1,jam / 2,tea / 2,bun / order,item / 3,jam / 3,bun / 3,egg",
@@ -99,11 +111,13 @@ SAME_AS_SHOP = {
         "who,tea,jam,bun,egg / Ann,1,1,0,0 / Bob,1,0,1,0 / Cy,0,1,1,1",
         "tea,jam,bun,egg,age,id / 1,1,0,0,31,1 / 1,0,1,0,45,2 / 0,1,1,1,27,3",
         "id,tea,jam,bun,egg,Total / 1,1,1,0,0,2 / 2,1,0,1,0,2 / 3,0,1,1,1,3 / Total,2,2,2,1,7",
+        "tea,jam,bun,egg / -,-,-,- / 1,1,0,0 / 1,0,1,0 / 0,1,1,1",
         "Our survey / tea,jam,bun,egg / 1,1,0,0 / 1,0,1,0 / 0,1,1,1",
         "Drink,Food,, / tea,jam,bun,egg / 1,1,0,0 / 1,0,1,0 / 0,1,1,1",
         "tea,jam,bun,egg, / 1,1,0,0, / 1,0,1,0, / 0,1,1,1, / ,,,,",
         "tea,jam,bun,egg / 1,1,0,0, / 1,0,1,0, / 0,1,1,1,",
-        "| tea | jam | bun | egg | / |---|---|---|---| / | 1 | 1 | 0 | 0 | / | 1 | 0 | 1 | 0 | / | 0 | 1 | 1 | 1 |",
+        "| tea | jam | bun | egg | / |---|---|---|---| / | 1 | 1 | 0 | 0 | / | 1 | 0 | 1 | 0 |"
+        " / | 0 | 1 | 1 | 1 |",
     ],
 }
 
@@ -133,6 +147,7 @@ def test_one_shop_written_in_many_ways(layout, text):
         "coke,chips / pepsi,chips / mustard,sausage",
         "milk,bread / tea,jam / tea,bun / coffee,jam",
         "soap /  / tea,jam / tea,bun",
+        "milk,bread,egg / tea,jam,bun / tea,jam,ham / tea,bun,ham",
         "whole milk / brown bread,jam / green tea",
         "book,film / book,game / song,film",
         "1,2 / 1,3 / 2,3",
@@ -163,6 +178,11 @@ def test_plain_baskets_stay_as_typed(text):
         ("101,205,307 / 1,0,1 / 0,1,1", "101,307 / 205,307"),
         ("A101,A205 / 1,0 / 1,1", "A101 / A101,A205"),
         ("a,b / 1,1", "a,b"),
+        ("a / 1 / 0", "a / -"),
+        ("order,item / 1,tea / 2,jam", "tea / jam"),
+        ("red\u00a0jam,tea / red jam", "red jam,tea / red jam"),
+        ("1 2 -1 3 -1 -2 / 2 -1 -2", "1,2,3 / 2"),
+        ("1 2 3:9:1 3 5 / 2 3:4:1 3", "1,2,3 / 2,3"),
         ("x,y / 1,1 / 1,0", "x,y / x"),
         ("order_id,product_id,add_to_cart_order,reordered / 2,33,1,1 / 2,28,2,0 / 3,33,1,1", "33,28 / 33"),
         (
@@ -177,7 +197,8 @@ def test_plain_baskets_stay_as_typed(text):
         ),
         (
             "colour,size,shape / red,big,round / red,small,flat / blue,big,flat",
-            "colour=red,size=big,shape=round / colour=red,size=small,shape=flat / colour=blue,size=big,shape=flat",
+            "colour=red,size=big,shape=round / colour=red,size=small,shape=flat"
+            " / colour=blue,size=big,shape=flat",
         ),
         (
             "colour,size / red,big / blue,small / red,small / red,big",
@@ -188,6 +209,11 @@ def test_plain_baskets_stay_as_typed(text):
 )
 def test_other_kinds(text, expected):
     assert baskets(read(upload(text))) == sets(expected)
+
+
+def test_product_names_with_commas_are_no_lists():
+    text = 'order_id,product_name / 1,"Tea, Green" / 1,"Green, Tea, Big" / 2,Jam / 2,"Tea, Green"'
+    assert read(upload(text)).items == ["Tea, Green", "Green, Tea, Big", "Jam"]
 
 
 def table_of(header, columns, rows=600):
@@ -216,6 +242,8 @@ AGREE = ["agree", "neutral", "disagree"]
             "binary",
             {},
         ),
+        ("tea,jam,remark", ["01", "01", ["checked"]], "binary", {"columns": ("tea", "jam")}),
+        ("sky,air,windy,play", [["sun", "rain"], ["hot", "mild"], "TF", "yn"], "categorical", {}),
         ("Q1,Q2,Q3,Q4", [AGREE] * 4, "categorical", {}),
         ("Item1,Item2,Item3,Item4", ["12345"] * 4, "categorical", {}),
         ("a,b,c,d", ["12"] * 4, "categorical", {}),

@@ -10,7 +10,7 @@ from typing import Any
 from icdcore.errors import some
 from icdcore.progress import Progress
 from icdcore.reading.cells import Cells
-from icdcore.reading.formats import arff, frames, orange, spmf, workbooks
+from icdcore.reading.formats import arff, frames, orange, pasted, spmf, workbooks
 from icdcore.reading.formats.delimited import Delimited
 from icdcore.reading.options import Options
 from icdcore.reading.separators import JOINER, WHOLE_LINE
@@ -99,7 +99,8 @@ def _text_cells(text: Text, stream: Stream, options: Options, found: Found) -> C
         if any(orange.basket_item(cell) != cell for row in cells.head.rows for cell in row):
             cells.notes.append("Read 'item=amount' as the item, which is present if the amount is above 0.")
     else:
-        cells = Delimited(text, options)
+        found.notes += pasted.unwrap(text)
+        cells = Delimited(text, options, quote=pasted.quote_mark(text))
         found.settled |= {"header": cells.head.typed is not None, "skip": cells.skip}
     found.columns = cells.head.names
     return cells

@@ -21,8 +21,10 @@ _DECLARATION = re.compile(r'"?sep=(.)')
 # A code fence, Excel's line that names the separator, a comment or nothing. "# ,a,b" is a header.
 _PREAMBLE = re.compile(r'```.*|"?sep=.["\W]*|#(#| +[^,;\t ]).*|#?\s*')
 _MARKDOWN_RULE = re.compile(r"[ :-]*\|[ :|]*---[ :|-]*")
+_UNIT = re.compile(r"[-–$€£%#]|\([^\W\d]{1,5}\)|k?g|pcs|EUR|USD|GBP")
 _TOTALS = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt)\W(\W|total)*\d[\W\d]*")
 
+_FEW_COLUMNS = 300
 _SKIPPED = {
     "empty": "Skipped {} with no content.",
     "header": "Skipped the header where it comes again: {}.",
@@ -41,6 +43,7 @@ class Delimited(Cells):
     ) -> None:
         self._text, self._quote = text, quote
         self._repeated_header = b""
+        self.notes = []
         self._skipped: Counter[str] = Counter()
         passed = text.take_lines(_preamble_length(text) if options.skip is None else options.skip)
         declared = next((found[1] for line in passed if (found := _DECLARATION.match(line))), None)
@@ -55,7 +58,7 @@ class Delimited(Cells):
             passed += text.take_lines(_line_count(rows[:start]))
             body = [row for row in rows[start + has_header :] if any(row)]
             head = self._head(rows[start], body, complete) if has_header else Head(names, body, complete)
-        super().__init__(head)
+        self.head = head
         self.skip = len(passed) if options.skip is None else options.skip
         if head.complete and len(head.rows) > 1 and self._is_footer(self.separator.join(head.rows[-1])):
             head.rows.pop()
@@ -67,6 +70,12 @@ class Delimited(Cells):
         if _MARKDOWN_RULE.fullmatch(self._text.lines(1)[0]):
             self._text.take_lines(1)
             body = body[1:]
+        elif len(body) > 2 and _is_units_row(body[0], body[1:]):
+            units = self._text.lines(1)[0]
+            if units.strip(self.separator + " "):
+                self._text.take_lines(1)
+                self.notes.append(f"Skipped the line of units below the header: '{units[:60]}'.")
+                body = body[1:]
         # Exports joined end to end repeat the header. But among tick boxes, a full row equals it too.
         if len({row[0] for row in [header, *body]}) > 2:
             self._repeated_header = f"\n{line}\n".encode()
@@ -132,7 +141,8 @@ class Delimited(Cells):
 
     def _columns_of(self, piece: bytes, positions: list[int]) -> list[Column]:
         width = self.head.width
-        columns = split_columns(piece, self.separator, self._quote, width, positions)
+        few = len(positions) <= _FEW_COLUMNS
+        columns = few and split_columns(piece, self.separator, self._quote, width, positions)
         if columns and not _has_blank_row(columns):
             return [column.narrowed() for column in columns]
         block = self._filled_rows(piece)
@@ -156,6 +166,12 @@ def _has_blank_row(columns: list[Column]) -> bool:
 
 def _preamble_length(text: Text) -> int:
     return sum(1 for _ in takewhile(_PREAMBLE.fullmatch, text.lines(HEAD_ROWS)[:-1]))
+
+
+def _is_units_row(row: list[str], below: list[list[str]]) -> bool:
+    """Nothing but such as `-`, `$` or `(kg)`, which the rows below never hold."""
+    cells = set(row) - {""}
+    return all(map(_UNIT.fullmatch, cells)) and all(map(cells.isdisjoint, below))
 
 
 def _line_count(rows: list[list[str]]) -> int:

@@ -10,10 +10,15 @@ from icdcore.reading.options import Options
 from icdcore.reading.text import Text
 
 _PREAMBLE = re.compile(rb"(?:[@#%].*\n|[ \t]*\n)*+")
+_SEQUENCE = re.compile(rb"\d[\d -]* -1 -2 *\n")
+_UTILITY = re.compile(rb"\d+( \d+)+:[\d.]+:[\d.]+( [\d.]+)+ *\n")
 
 
 def is_spmf(text: Text) -> bool:
-    return bool(re.search(rb"(?m)^@(CONVERTED_FROM|ITEM=)", text.first[:4096]))
+    start = text.first[:4096]
+    return bool(
+        re.search(rb"(?m)^@(CONVERTED_FROM|ITEM=)", start) or _SEQUENCE.match(start) or _UTILITY.match(start)
+    )
 
 
 def cells(text: Text, options: Options) -> Cells:
@@ -22,7 +27,12 @@ def cells(text: Text, options: Options) -> Cells:
     text.take_lines(preamble.count("\n"))
     declared = dict(re.findall(r"(?m)^@ITEM=(\d+)=(.*?)\s*$", preamble))
     names = dict(zip(declared, readable_names(list(declared), declared), strict=True))
+    has_utilities = b":" in text.first[:4096]
+    if has_utilities:
+        text.edit(lambda piece: re.sub(rb":.*", b"", piece))
     result = Delimited(text, replace(options, separator=" ", header=False, skip=0))
+    if has_utilities:
+        result.notes.append("Left out the utilities that follow the colon on each line.")
     if any("-1" in row for row in result.head.rows):
         names |= {"-1": "", "-2": ""}
         result.notes.append("Read each sequence as one basket: the marks -1 and -2 are no items.")

@@ -23,8 +23,10 @@ def guess_layout(cells: Cells, options: Options) -> str:
     head = cells.head
     if implied := _implied(head, options):
         return implied
-    if cells.rename or head.is_ragged or head.width == 1:
+    if cells.rename or head.is_ragged:
         return "baskets"
+    if head.width == 1:
+        return "binary" if head.typed and head.profiles[0].is_flag else "baskets"
     if options.columns is None:
         keys = RowKeys.settle(head, options).positions
         positions = [p for p in range(head.width) if p not in keys and p not in head.ignored]
@@ -36,7 +38,9 @@ def guess_layout(cells: Cells, options: Options) -> str:
     whole = options.columns is None and options.id is None
     with_lists = [p for p in lists.candidates(head) if p in positions or options.columns is None]
     named_items = set(head.with_role("item"))
-    is_long = whole and not named_items & set(with_lists) and long_columns.fits(head)
+    # Lines of one product each can hold commas too, but only several products go by a plural.
+    plural = {p for p in named_items if head.names[p].lower().endswith(("s", "list"))}
+    is_long = whole and not plural & set(with_lists) and long_columns.fits(head)
     if is_long and named_items and len(baskets.slots(head)) < 2 and not _is_binary(head, positions, 0.7):
         return "long"
     if _is_binary(head, positions, 0.5):
@@ -44,11 +48,13 @@ def guess_layout(cells: Cells, options: Options) -> str:
     numbered = [p for p in baskets.slots(head) if p in positions]
     if len(numbered) >= max(2, len(positions) / 2) and baskets.fits(head, numbered):
         return "baskets"
-    if with_lists and (options.columns is None or len(positions) == 1):
+    if (with_lists and (options.columns is None or len(positions) == 1)) or plural == set(positions) != set():
         return "list"
     if len(positions) > 1 and baskets.fits(head, positions) and not _are_numbers(head, positions):
         return "baskets"
-    return "long" if is_long else "categorical"
+    return (
+        "long" if is_long or (whole and head.width == 2 and named_items == set(positions)) else "categorical"
+    )
 
 
 def other_layouts(head: Head, layout: str) -> list[str]:
@@ -58,7 +64,7 @@ def other_layouts(head: Head, layout: str) -> list[str]:
     everything = dict(enumerate(head.profiles))
     possible = {
         "baskets": layout != "list" and (layout != "binary" or head.typed is None),
-        "long": layout != "binary" and (head.width == 2 or long_columns.fits(head)),
+        "long": layout not in ("binary", "list") and (head.width == 2 or long_columns.fits(head)),
         "binary": len(binary.item_columns(head, everything)) > 1 and layout != "baskets",
         "categorical": not all(column.is_free_text and not column.is_numeric for column in head.profiles[1:]),
         "list": layout != "list" and bool(lists.candidates(head)),
@@ -109,7 +115,7 @@ def _is_binary(head: Head, positions: list[int], share: float) -> bool:
     others = [p for p in positions if p not in marks and not _is_remark(head, p)]
     if len(marks) < 2 and not (len(positions) == 1 and all(profiles[p].is_flag for p in marks)):
         return False
-    if not filled or len(filled) < share * (len(filled) + len(others)):
+    if not filled or len(filled) < share * (len(filled) + len(others)) or len(filled) == len(others) == 2:
         return False
     # The last slots of padded baskets are nearly empty, and so look like tick boxes.
     return not (set(others) & set(baskets.slots(head)) and all(not profiles[p].is_flag for p in filled))

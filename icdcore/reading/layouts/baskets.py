@@ -39,7 +39,7 @@ def fits(head: Head, positions: list[int]) -> bool:
     if sum(len(set(row)) < len(row) for row in rows) > 0.3 * len(rows):
         return False
     names = head.named(positions)
-    if all(re.fullmatch(r"(?i)(item|prod|art)\D*\d+", name) for name in names):
+    if all(re.fullmatch(r"(?i)(item|prod|art)\D*\d+\)?|item|product", name) for name in names):
         return True
     no_gaps = all(line[: len(row)] == row for line, row in zip(lines, rows, strict=True))
     padded = no_gaps and len(set(map(len, rows))) > 1

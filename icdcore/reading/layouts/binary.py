@@ -16,6 +16,11 @@ from icdcore.reading.values import Profile, flag, is_missing, number
 def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
     """Those of the columns that say present or absent."""
     marks = {p for p, column in profiles.items() if column.is_flag or column.is_option}
+    # A remark that is the same in every row, and that no other column uses, says nothing about any row.
+    uses = Counter(word for p in marks for word in profiles[p].counts)
+    marks -= {
+        p for p in marks if len(profiles[p].counts) == 1 < len(marks) and _is_own_word(profiles[p], uses)
+    }
     in_words = sum(not profiles[p].is_numeric for p in marks) > len(marks) / 2
     amounts = [
         p
@@ -29,6 +34,16 @@ def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
         low = [p for p in amounts if p in with_zeros or _low_share(profiles[p]) > 0]
     blank = {p for p, column in profiles.items() if not column.filled and not head.is_unnamed(p)}
     return sorted(marks | set(low) | blank)
+
+
+def _is_own_word(column: Profile, uses: Counter[str]) -> bool:
+    word = next(iter(column.counts))
+    return (
+        column.rows > 5
+        and uses[word] == 1
+        and not column.is_numeric
+        and word.lower() not in ("true", "false")
+    )
 
 
 def _is_summary(name: str) -> bool:

@@ -37,9 +37,16 @@ def _is_key_column(head: Head) -> bool:
     return head.profiles[0].is_unique and not list_separator(head.profiles[0])
 
 
+def _words_recur(cells: list[str]) -> bool:
+    """As in `a b`, `b c`, `a c`, and not as in `whole milk`, `brown bread`."""
+    words = " ".join(cells).split()
+    return len(set(words)) <= 0.6 * len(words)
+
+
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
     found = [0] if is_whole_line(head) else candidates(head)
+    found = found or head.with_role("item")
     if mark := options.list_separator:
         found = [p for p, column in enumerate(head.columns) if any(mark in cell for cell in column)] or found
     position = head.optional(
@@ -54,7 +61,7 @@ def build(cells: Cells, options: Options) -> Result:
     columns = dict(zip(wanted, cells.columns(wanted), strict=True))
     column = columns[position]
     separator = options.list_separator or list_separator(head.profiles[position])
-    separator = separator or list_separator(column.profile) or ","
+    separator = separator or list_separator(column.profile) or (" " if _words_recur(column.texts) else ",")
     split = splitter(separator)
     lists = [split(word) for word in column.texts]
     listed = {name for names in lists if len(names) > 1 for name in names}
