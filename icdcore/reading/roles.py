@@ -30,7 +30,7 @@ _ROLES = {
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def roles(name: str) -> frozenset[str]:
     """The roles that a column's name suggests. `InvoiceNo`, `invoice_no` and `INVOICE NO.` are one name."""
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))

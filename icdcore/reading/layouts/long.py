@@ -68,7 +68,7 @@ def build(cells: Cells, options: Options) -> Result:
     wanted = [*plan.basket, plan.item, *plan.groups, *(p for p in optional if p is not None)]
     columns = dict(zip(wanted, cells.columns(wanted), strict=True))
     notes: list[str] = []
-    if long_columns.is_written_once(head, plan.basket[0]):
+    if long_columns.is_written_once(head, plan.basket[0]) and _never_repeats(columns[plan.basket[0]]):
         columns |= {position: _filled_down(columns[position]) for position in plan.basket}
         notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
     if plan.date is not None and _splits_baskets(columns[plan.basket[0]], columns[plan.date]):
@@ -113,6 +113,10 @@ def build(cells: Cells, options: Options) -> Result:
         _mention_returns(result, head.names[plan.amount], columns[plan.amount])
     result.note_unused(head, {*plan.basket, plan.item, plan.name, plan.quantity, plan.label, *plan.groups})
     return result
+
+
+def _never_repeats(column: Column) -> bool:
+    return column.profile.distinct == column.profile.filled
 
 
 def _filled_down(column: Column) -> Column:
