@@ -19,7 +19,7 @@ def sheet_as_csv(stream: Stream, wanted: str | None) -> tuple[str, list[str], by
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(
-            f"The workbook is damaged, too large or protected by a password ({error}). Save it again, or as CSV."
+            f"The workbook is damaged, too large or locked by a password ({error}). Save it as CSV."
         ) from error
     filled = [name for name, sheet in sheets.items() if sheet.height]
     if not filled:

@@ -65,7 +65,8 @@ def other_layouts(head: Head, layout: str) -> list[str]:
     possible = {
         "baskets": layout != "list" and (layout != "binary" or head.typed is None),
         "long": layout not in ("binary", "list") and (head.width == 2 or long_columns.fits(head)),
-        "binary": len(binary.item_columns(head, everything)) > 1 and layout != "baskets",
+        "binary": len(binary.item_columns(head, everything)) >= max(2, head.width / 3)
+        and layout != "baskets",
         "categorical": not all(column.is_free_text and not column.is_numeric for column in head.profiles[1:]),
         "list": layout != "list" and bool(lists.candidates(head)),
     }
