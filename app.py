@@ -18,7 +18,8 @@ PAGES = (
 )
 # Drawn here, because Streamlit fetches a named icon from an outside host.
 ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4.5" cy="5" r="4" fill="#14997a"/>'
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
+    '<circle cx="4.5" cy="5" r="4" fill="#14997a"/>'
     '<circle cx="11.5" cy="11" r="4" fill="#8c6bd1"/></svg>'
 )
 
@@ -52,8 +53,15 @@ def main() -> None:
     settings.write_address()
 
 
+def apologise(_: Exception) -> bool:
+    st.error(
+        "Something went wrong in icdcore. The details are in the terminal that started it.", title="Fault"
+    )
+    return True
+
+
 # Passing `main` keeps Streamlit from taking `pages/` for its old automatic navigation on a deep link.
-app = st.App(main, routes=startup.ROUTES, lifespan=startup.lifespan)
+app = st.App(main, routes=startup.ROUTES, lifespan=startup.lifespan, on_script_error=apologise)
 
 if get_script_run_ctx(suppress_warning=True):  # Under Streamlit's test runner.
     main()

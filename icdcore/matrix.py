@@ -77,7 +77,7 @@ class Distances:
     def nearest(self, position: int) -> Ints:
         """The positions of all other items, nearest first. Ties go by name, so item order has no effect."""
         order = np.lexsort((self._name_ranks, self.values[position].round(12)))
-        return order[order != position]  # type: ignore[no-any-return]
+        return np.asarray(order[order != position])
 
     def nearest_of_all(self, count: int) -> Ints:
         """The first `count` of `nearest` for every item, without sorting whole rows."""
@@ -102,7 +102,7 @@ class Distances:
 
     def condensed(self) -> Floats:
         """The distinct pairs, in the order of SciPy's `pdist`: the input of its `linkage`."""
-        return upper_triangle(self.values)
+        return np.asarray(upper_triangle(self.values))
 
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd

@@ -10,7 +10,7 @@ Progress = Callable[[float, str], object]
 
 def report(progress: Progress | None, done: float, text: str) -> None:
     if progress is not None and progress(min(done, 1.0), text) is True:
-        raise Cancelled(f"Cancelled at: {text}")
+        raise Cancelled("The progress callback asked to stop.")
 
 
 def portion(progress: Progress | None, index: int, total: int, text: str = "") -> Progress | None:

@@ -90,7 +90,7 @@ class Table:
     def from_matrix(cls, matrix: Any, items: Iterable[object] | None = None, **extras: Any) -> Table:
         """A sparse or dense matrix of rows by items, holding 0/1, booleans or counts."""
         try:
-            values = sparse.csr_array(matrix if sparse.issparse(matrix) else _numbers(matrix), copy=True)
+            values = sparse.csr_array(_numbers(matrix), copy=True)
         except (TypeError, ValueError) as error:
             raise InputError("The matrix must be rows by items and hold only numbers.") from error
         if values.ndim != 2:
@@ -279,5 +279,7 @@ def _is_missing(value: Any) -> bool:
 
 
 def _numbers(matrix: Any) -> Any:
+    if sparse.issparse(matrix):
+        return matrix
     values = np.asarray(matrix)
     return values if values.dtype.kind in "biu" else values.astype(float, copy=False)

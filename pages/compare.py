@@ -34,7 +34,7 @@ agreement.convergence(workspace)
 text.heading(
     "Which measure works on this data?",
     "The twin test splits some items in two, like a brand and its small rival, "
-    "and sees which measure finds them again. Where the data has groups, neighbours are scored against those too.",
+    "and sees which measure finds them again. Neighbours are also scored against any groups in the data.",
 )
 scoreboard.show(workspace)
 

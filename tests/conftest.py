@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import icdcore
+
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -15,3 +17,14 @@ def real_data():
     if not folder:
         pytest.skip("set ICD_TEST_DATA to run the tests on real data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def shop():
+    """The simulated supermarket."""
+    return icdcore.samples.load("supermarket")
+
+
+@pytest.fixture(scope="session")
+def shop_results(shop):
+    return {measure: icdcore.distances(shop, measure) for measure in icdcore.MEASURES}

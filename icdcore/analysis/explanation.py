@@ -65,5 +65,5 @@ def _contributions(result: Distances, a: int, b: int) -> pd.DataFrame | None:
         # A profile shorter than 1 has too little evidence, and the measure counts the shortfall as distance.
         unshared = profiles.scale * (2 - first @ first - second @ second)
         if unshared > 1e-5:
-            frame.loc[len(frame)] = [UNSHARED, np.nan, np.nan, unshared]
+            frame = pd.concat([frame, pd.DataFrame({"context": [UNSHARED], "contribution": [unshared]})])
     return frame.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)

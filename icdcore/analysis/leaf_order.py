@@ -1,4 +1,4 @@
-"""The leaf order with the least total distance between neighbours (Bar-Joseph, Gifford and Jaakkola, 2001)."""
+"""The leaf order with the least total distance between neighbours (Bar-Joseph and others, 2001)."""
 
 import numpy as np
 

@@ -18,7 +18,8 @@ from icdcore.measures.overlap import FORMULAS
 
 Rows: TypeAlias = "sparse.csr_array[Any, Any]"
 # Rows need more smoothing than the iteration does, or two baskets meet only through the items they share.
-_BALANCED_OWN_SHARE = 0.2
+# Under a half, a stand-in could outweigh the item itself, and labels are predicted worse.
+_BALANCED_OWN_SHARE = 0.5
 
 
 class RowSpace(ABC):

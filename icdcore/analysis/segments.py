@@ -1,4 +1,4 @@
-"""The paper's distance between subrelations: sets of rows, compared by the centroids of their smoothed rows."""
+"""The paper's distance between subrelations: sets of rows, compared by their smoothed rows' centroids."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

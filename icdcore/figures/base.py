@@ -56,7 +56,7 @@ def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
     return dict(zip(sorted(sizes, key=lambda group: (-sizes[group], group)), PALETTE, strict=False))
 
 
-def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:
     """Always numeric, so that no name can change an axis's type."""
     base = {"type": "linear", "gridcolor": FAINT, "zeroline": False, "fixedrange": True, "automargin": True}
     return (

@@ -24,6 +24,21 @@ function nameTicks(layout, width, height) {
   return settings;
 }
 
+// Plotly's pictures ignore an axis's names on hover. Rows of references cost little here, and much to send.
+function withNames(trace, layout) {
+  if (trace.type !== "image" || !trace.customdata) return trace;
+  const { customdata, x0 = 0, y0 = 0, dx = 1, dy = 1 } = trace;
+  const [rows, columns] = customdata.shape?.split(",").map(Number) ?? [1, customdata[0].length];
+  const names = layout.xaxis.labelalias;
+  const across = Array.from({ length: columns }, (_, column) => names[x0 + column * dx]);
+  return {
+    ...trace,
+    text: Array(rows).fill(across),
+    hovertext: Array.from({ length: rows }, (_, row) => Array(columns).fill(names[y0 + row * dy])),
+    hovertemplate: trace.hovertemplate.replace("%{x}", "%{text}").replace("%{y}", "%{hovertext}"),
+  };
+}
+
 function saveButton(format, icon) {
   const click = (plot) => Plotly.downloadImage(plot, { format, scale: format === "png" ? 2 : 1, filename: plot.dataset.name });
   return { name: format, title: `Download as ${format.toUpperCase()}`, icon, click };
@@ -61,7 +76,8 @@ function paint(plot) {
   const doubleClick = layout.meta?.named ? false : "autosize";
   plot.paintedWidth = width;
   plot.style.height = `${height}px`;
-  return Plotly.react(plot, data, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
+  const traces = data.map((trace) => withNames(trace, layout));
+  return Plotly.react(plot, traces, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
 }
 
 function zoomTo(plot, ranges) {

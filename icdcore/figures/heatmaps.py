@@ -14,6 +14,7 @@ from icdcore.figures.dendrograms import branches
 
 Window = tuple[float, float, float, float]  # Left, right, top and bottom, in positions along the order.
 MOST_CELLS = 500
+_VALUE = " %{customdata:.4~f}</b><extra></extra>"
 
 
 def block_size(span: float, most_cells: int = MOST_CELLS) -> int:
@@ -55,7 +56,7 @@ def heatmap(
             "dx": block,
             "dy": block,
             "customdata": cells,
-            "hovertemplate": f"{about}%{{y}}<br>%{{x}}<br><b>{quantity} %{{customdata:.4~f}}</b><extra></extra>",
+            "hovertemplate": about + "%{y}<br>%{x}<br><b>" + quantity + _VALUE,
         },
         {
             "type": "image",
@@ -65,9 +66,14 @@ def heatmap(
             "hoverinfo": "skip",
         },
     ]
-    names = labels(items[i] for i in order)
+    names = labels(items[i] for i in order.tolist())
     aliases = {str(place): name for place, name in enumerate(names + names[-1:] * (block // 2))}
-    shared = {"labelalias": aliases, "tickformat": "d", "hoverformat": "d", "tickfont": {"size": 11}}
+    shared: dict[str, Any] = {
+        "labelalias": aliases,
+        "tickformat": "d",
+        "hoverformat": "d",
+        "tickfont": {"size": 11},
+    }
     shared |= {
         "showgrid": False,
         "fixedrange": False,
@@ -94,7 +100,7 @@ def heatmap(
         ),
     }
     if tree or groups:
-        traces += _header(tree, None if groups is None else [groups[i] for i in order], colour)
+        traces += _header(tree, None if groups is None else [groups[i] for i in order.tolist()], colour)
         reach = [-0.22 if groups else 0, 1.03 if tree else 0]
         layout["yaxis2"] = axis(range=reach, domain=[height + 0.004, 1], anchor="x", visible=False)
     for name in ("yaxis", "yaxis2", "yaxis3"):

@@ -64,10 +64,10 @@ def _count_copies(bounds: Ints, indices: Ints, slots: Ints, copies: Floats) -> N
         while slots[slot] >= 0:
             other, other_stop = np.uint64(bounds[slots[slot]]), np.uint64(bounds[slots[slot] + 1])
             if other_stop - other == stop - start:
-                position = start
-                while position < stop and indices[position] == indices[other + position - start]:
-                    position += np.uint64(1)
-                if position == stop:
+                same = start
+                while same < stop and indices[same] == indices[other + same - start]:
+                    same += np.uint64(1)
+                if same == stop:
                     break
             slot = (slot + np.uint64(1)) & mask
         if slots[slot] < 0:

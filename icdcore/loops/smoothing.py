@@ -15,7 +15,7 @@ from icdcore.progress import Progress, portion
 # A tile of columns: one row's running value fits in registers, and the tile's g and sums in the L2 cache.
 TILE_BYTES = 256
 # Adding a few rows at a time to the total keeps single precision accurate over millions of rows.
-_ROWS_A_FLUSH = 256
+_ROWS_A_FLUSH = 32
 
 
 def padded(rows: int, columns: int, dtype: Any) -> Floats:

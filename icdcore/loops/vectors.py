@@ -24,9 +24,9 @@ LINE_BYTES = 64
 def aligned(rows: int, columns: int, dtype: Any, zeroed: bool = True) -> Floats:
     """A matrix that starts on a cache line, since a load across two lines costs double."""
     size = rows * columns * np.dtype(dtype).itemsize
-    raw = (np.zeros if zeroed else np.empty)(size + LINE_BYTES, np.uint8)
+    raw: Any = (np.zeros if zeroed else np.empty)(size + LINE_BYTES, np.uint8)
     start = -raw.ctypes.data % LINE_BYTES
-    return raw[start : start + size].view(dtype).reshape(rows, columns)
+    return np.asarray(raw[start : start + size].view(dtype).reshape(rows, columns))
 
 
 def round_up(count: int, multiple: int) -> int:

@@ -35,7 +35,7 @@ def _correlation(both: Floats, a: Floats, b: Floats, n: int) -> Floats:
 
 def _minkowski(both: Floats, a: Floats, b: Floats, n: int, p: float = 2) -> Floats:
     differing = a + b - 2 * both
-    return np.sign(differing) if p == np.inf else differing ** (1 / p)
+    return np.asarray(np.sign(differing) if p == np.inf else differing ** (1 / p))
 
 
 FORMULAS: dict[str, Callable[..., Floats]] = {

@@ -32,6 +32,8 @@ def ppmi(table: Table, progress: Progress | None) -> Distances:
     np.subtract(1, values, out=values)
     values[values < 1e-14] = 0
     np.fill_diagonal(values, 0)
-    notes = name_items(table, ~vectors.any(axis=1), "with no context above chance {}: at 1 from every other.")
+    notes = name_items(
+        table, vectors.max(axis=1) == 0, "with no context above chance {}: at 1 from every other."
+    )
     profiles = Profiles(vectors, "positive PMI, scaled to length 1", power=2, scale=0.5)
     return Distances(values, table.items, notes=notes, profiles=profiles)

@@ -42,7 +42,7 @@ def probe(table: Table, progress: Progress | None, probes: Iterable[str] | None 
         rest[rest < 1e-14] = 0  # What rounding leaves of equal profiles.
 
     each_band(leave_out_pair, count)
-    alone = ~shared[:, chosen].any(axis=1)
+    alone = np.count_nonzero(shared[:, chosen], axis=1) == 0
     notes = name_items(
         table, alone, "never seen with a probe {}: two such items are at 0 for want of evidence."
     )

@@ -45,9 +45,7 @@ def open_dashboard(
     Options.of(reading)
     if file is None and (reading or groups):
         raise icdcore.InputError("Reading options need a FILE to read.")
-    serve(
-        Launch(file and str(file.resolve()), reading, groups and str(groups.resolve())), port, host, browser
-    )
+    serve(Launch(_whole_path(file), reading, _whole_path(groups)), port, host, browser)
 
 
 @with_options(reading=options.reading_options)
@@ -185,6 +183,10 @@ def _measure(
         )
         tell(f"{result.measure}: {note}" for note in (*result.notes, *remarks))
     return table, results
+
+
+def _whole_path(path: Path | None) -> str | None:
+    return str(path.resolve()) if path else None
 
 
 def _flags(given: Given) -> str:

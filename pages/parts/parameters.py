@@ -59,7 +59,7 @@ class Iteration:
 
     def use(self, kernel: str | Shape | None = None, sharpness: float = 0.0, iterations: int = 0) -> None:
         """With no arguments, the automatic setting."""
-        self.kernel.set(kernel and kernel_text(kernel))
+        self.kernel.set(kernel_text(kernel) if kernel else None)
         self.sharpness.set(float(sharpness))
         self.iterations.set(iterations)
 
@@ -79,7 +79,11 @@ class Iteration:
 def probe_settings(table: Table) -> tuple[Several, Several, dict[str, list[str]]]:
     """The probes chosen one by one, the groups chosen as probes, and each group's items."""
     members = table.groups.members(table.items) if table.groups else {}
-    return Several("probes", table.items), Several("probe.groups", members), members
+    return (
+        Several("probes", dict.fromkeys(table.items).keys()),
+        Several("probe.groups", members.keys()),
+        members,
+    )
 
 
 def parameters_of(measure: str, table: Table, preset: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 A setting is kept as text, as in the address, and checked each time that it is read.
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
@@ -167,21 +166,20 @@ class Several(Setting[list[str]]):
         return self.value
 
 
-Numeric = TypeVar("Numeric", int, float)
+Numeric = TypeVar("Numeric", bound=float)
 
 
 class Number(Setting[Numeric]):
     def __init__(self, key: str, low: Numeric, high: Numeric, default: Numeric) -> None:
         super().__init__(key, default)
-        self.low: Numeric = low
-        self.high: Numeric = high
+        self.low, self.high = low, high
 
     def parse(self, texts: list[str]) -> Numeric:
         try:
-            number = type(self.default)(texts[-1])
+            number: Numeric | None = type(self.default)(texts[-1])
         except ValueError:
-            number = math.nan  # type: ignore[assignment]
-        if not self.low <= number <= self.high:
+            number = None
+        if number is None or not self.low <= number <= self.high:
             kind = "whole number" if isinstance(self.default, int) else "number"
             raise ValueError(f"it must be a {kind} from {self.low:,.9g} to {self.high:,.9g}")
         return number

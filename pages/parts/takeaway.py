@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from icdcore import export
+from icdcore.matrix import Distances
 from icdcore.script import Name, call, script
 from pages.parts.workspace import TITLES, Workspace
 
@@ -37,11 +38,12 @@ def table_buttons(label: str, name: str, make: Callable[[], Any], shape: tuple[i
 
 
 def matrices(workspace: Workspace) -> None:
-    for result in workspace.results():
+    def buttons(result: Distances) -> None:
         with st.container(horizontal=True, gap="xsmall"):
-            table_buttons(
-                f"{TITLES[result.measure]} matrix", result.measure, lambda r=result: r, result.shape
-            )  # type: ignore[misc]
+            table_buttons(f"{TITLES[result.measure]} matrix", result.measure, lambda: result, result.shape)
+
+    for result in workspace.results():
+        buttons(result)
 
 
 def report_button(workspace: Workspace) -> None:

@@ -1,4 +1,4 @@
-"""Words on the page. Streamlit reads most strings as Markdown, so whatever may hold a name goes through here."""
+"""Words on the page. Streamlit reads most strings as Markdown, so any with a name goes through here."""
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape

@@ -16,7 +16,7 @@ _IDLE = """() =>
     document.querySelector("[data-testid=stApp]")?.dataset.testScriptState === "notRunning"
     && document.querySelector(".st-key-unseen-address")
     && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
-    && [...document.querySelectorAll(".icd-chart")].every((plot) => plot.turn && plot.dataset.drawn == plot.turn)
+    && [...document.querySelectorAll(".icd-chart")].every((p) => p.turn && p.dataset.drawn == p.turn)
 """
 
 
@@ -85,7 +85,7 @@ class Visitor:
             self.page.wait_for_timeout(350)
             if self.page.evaluate(_IDLE):
                 break
-        assert self.page.get_by_test_id("stException").count() == 0, self.text()
+        assert "Something went wrong in icdcore" not in self.text(), self.text()
         return self
 
     def text(self):
@@ -97,7 +97,9 @@ class Visitor:
 
     def click(self, words):
         """A button, tab, segment or switch in sight, by its exact words."""
-        self.page.get_by_text(words, exact=True).locator("visible=true").first.click()
+        self.page.get_by_test_id("stMain").get_by_text(words, exact=True).locator(
+            "visible=true"
+        ).first.click()
         return self.settle()
 
     def choose(self, key, option):

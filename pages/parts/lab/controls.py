@@ -35,7 +35,8 @@ class Trial:
 
     @property
     def words(self) -> str:
-        return f"{FORMULAS[self.kernel] if isinstance(self.kernel, str) else 'shaped'} at sharpness {self.sharpness}"
+        kernel = FORMULAS[self.kernel] if isinstance(self.kernel, str) else "shaped"
+        return f"{kernel} at sharpness {self.sharpness}"
 
     def result(self, workspace: Workspace, hold: str = "lab", **more: Any) -> Distances:
         return workspace.result(self.measure, self.parameters | more, hold)

@@ -82,8 +82,8 @@ def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) ->
     sharpness = Text(f"lab.{trial.measure}.pin", "", check_sharpness)
 
     def pin(setting: Trial | None) -> None:
-        kernel.set(setting and kernel_text(setting.kernel))
-        sharpness.set(setting and setting.sharpness)
+        kernel.set(kernel_text(setting.kernel) if setting else None)
+        sharpness.set(setting.sharpness if setting else None)
 
     pinned = (
         Trial(trial.measure, kernel_from(kernel.value), sharpness.value)

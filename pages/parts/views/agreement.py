@@ -22,8 +22,8 @@ def show(workspace: Workspace) -> str:
             method = Choice("agreement", METHODS).buttons("Correlation")
             slide = Flag("slide").toggle(
                 "The slide's form",
-                help="Whole matrices with their diagonals, and Jaccard, cosine and correlation as similarities. "
-                "The diagonal inflates the agreement.",
+                help="Whole matrices with their diagonals, and Jaccard, cosine and correlation as "
+                "similarities. The diagonal inflates the agreement.",
             )
         grid = workspace.derive(
             ("agreement", method, slide), results, lambda _: comparison.agreement(method, slide_form=slide)

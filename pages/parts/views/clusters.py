@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -32,7 +33,7 @@ class Cutting:
     scores: dict[int, float]
     count: Number[int]
     height: Number[float]
-    where: dict[str, float]
+    where: dict[str, Any]
     clusters: Clusters
 
 
@@ -47,9 +48,9 @@ def cutting(workspace: Workspace) -> Cutting:
     count = Number("count", 1, len(result), suggested)
     level = float(tree.merges[-suggested, 2])
     height = Number("height", 0.0, float(tree.merges[-1, 2]), level)
-    where = {"count": count.value} if _CUT_BY.value == "count" else {"height": height.value}
+    where: dict[str, Any] = {"count": count.value} if _CUT_BY.value == "count" else {"height": height.value}
     what = "cut", linkage.value, _OPTIMAL.value, *where.items()
-    clusters = workspace.derive(what, [result], lambda _: cut(result, tree, **where))  # type: ignore[arg-type]
+    clusters = workspace.derive(what, [result], lambda _: cut(result, tree, **where))
     return Cutting(result, linkage, tree, scores, count, height, where, clusters)
 
 
@@ -129,8 +130,8 @@ def _side(workspace: Workspace, now: Cutting, key: object) -> None:
     if steady is not None:
         listing.html(cards.cluster_list(now.clusters, steady.tolist()))
         text.caption(
-            f"Over 20 resamples of the rows, {(steady > 0.75).sum()} of {len(steady)} clusters are stable (above "
-            f"0.75) and {(steady < 0.5).sum()} dissolve (below 0.5). Each one's score is in the list."
+            f"Over 20 resamples of the rows, {(steady > 0.75).sum()} of {len(steady)} clusters are stable "
+            f"(above 0.75) and {(steady < 0.5).sum()} dissolve (below 0.5). Each one's score is in the list."
         )
     if len(now.scores) > 1:
         text.label("How well each count separates the items")

@@ -76,5 +76,7 @@ def disputed(workspace: Workspace, _: str) -> list[str]:
         {"overlap": shared},
         rows=14,
     )
+    with st.container(horizontal=True, gap="xsmall"):
+        takeaway.table_buttons("Disputed items", "disputed", lambda: frame)
     listed = call("icdcore.disputed_items", takeaway.RESULTS, Name("table.counts"), rare)
     return takeaway.printed([f"{listed}.head(14)"])

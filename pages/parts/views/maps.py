@@ -43,6 +43,6 @@ def show(workspace: Workspace) -> list[str]:
             )
     text.caption(
         "Stress is the error in the map's distances, as a share of the true ones: above 0.2, trust only the "
-        "broad layout. The maps are turned to match one another. Hover for a name, and click for its neighbours."
+        "broad layout. The maps are turned to match. Hover for a name, and click for its neighbours."
     )
     return ["for name, result in results.items():", "    print(name, icdcore.item_map(result).stress)"]

@@ -15,7 +15,7 @@ def show() -> None:
         text.say(
             f"This link was made on the file “{linked}”. Upload it to restore the view."
             if linked
-            else "Upload baskets, a till export, a 0/1 table or a survey. The Data page shows how it was read."
+            else "Upload baskets, a till export, a 0/1 table or a survey. The Data page shows how it is read."
         )
         sources.uploader("Your file", "missing")
         return

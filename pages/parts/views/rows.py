@@ -1,7 +1,5 @@
 """A basket, its smoothed vector and its nearest rows; and how well nearest rows predict a label."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
@@ -46,12 +44,13 @@ def show(workspace: Workspace) -> list[str]:
         label = "" if table.labels is None else f" ({table.labels[query]})"
         text.say(f"Row {table.row_name(query)}{label}: {', '.join(basket)}")
 
-    lists = []
-    for result in results:
-        search = partial(nearest_rows, table, result, query, _SHOWN)
-        found = workspace.derive(("rows", repr(query)), [result], lambda p, search=search: search(progress=p))  # type: ignore[misc]
-        lists.append(_card(result, found, basket))
-    st.html(cards.grid(lists))
+    def nearest(result: Distances) -> pd.DataFrame:
+        def search(progress: Progress) -> pd.DataFrame:
+            return nearest_rows(table, result, query, _SHOWN, progress=progress)
+
+        return workspace.derive(("rows", repr(query)), [result], search)
+
+    st.html(cards.grid(_card(result, nearest(result), basket) for result in results))
     text.caption(f"The nearest of {table.row_count:,} rows. Equal rows are listed once.")
     neighbours.warnings(workspace, results)
     if context := [result.measure for result in results if MEASURES[result.measure].family == "context"]:
@@ -100,16 +99,16 @@ def _against(
     text.heading("Against two other baskets", f"They start as this one with {swapped} swapped.")
     others = [leading.items[i] for i in leading.nearest(leading.position(swapped))]
     others = [name for name in others if name not in basket] or others
+
+    def apart(result: Distances, other: list[str]) -> float:
+        what = "row distance", tuple(basket), tuple(other)
+        return workspace.derive(what, [result], lambda _: row_distance(result, basket, other))
+
     rows = []
     for side, replacement in (("B", others[0]), ("C", others[-1])):
         start = dict.fromkeys(replacement if name == swapped else name for name in basket)
         if other := Several(f"basket.{side}", workspace.by_frequency, start).select(f"Basket {side}"):
-            what = "row distance", tuple(basket), tuple(other)
-            apart = [
-                workspace.derive(what, [r], lambda _, r=r, o=other: row_distance(r, basket, o))
-                for r in results
-            ]  # type: ignore[misc]
-            rows.append([f"to {side}", *map(cards.number, apart)])
+            rows.append([f"to {side}", *(cards.number(apart(result, other)) for result in results)])
     st.html(cards.table(["", *(TITLES[result.measure] for result in results)], rows))
 
 
@@ -138,7 +137,7 @@ def accuracy(workspace: Workspace) -> list[str]:
             | {"always the commonest": f"{baseline:.1%}"}
         )
         text.caption(
-            f"How often the nearest other row has the right label, for {tested:,} of {table.row_count:,} rows."
+            f"How often the nearest row has the same label, for {tested:,} of {table.row_count:,} rows."
         )
     names = [result.measure for result in results]
     return [f"for name in {names!r}:", "    print(name, icdcore.label_accuracy(table, results[name]))"]

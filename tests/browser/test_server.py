@@ -1,0 +1,101 @@
+"""The real server: its first request, its defaults, and a copy installed from a wheel."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.browser.driver import free_port, serving
+from tests.browser.steps import nearest
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_deep_link_as_the_first_request_of_plain_streamlit_run(visit, shop_results):
+    def command(port):
+        flags = [f"--server.port={port}", "--server.headless=true"]
+        return [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *flags]
+
+    with serving(command=command) as server:
+        user = visit("items?item=Coke&other=RC+Cola&items.tab=pair", server.url)
+        assert user.facts()["Probe"] == f"{shop_results['probe'].between('Coke', 'RC Cola'):.3f}"
+        assert user.page.get_by_test_id("stSidebarNav").count() == 0
+        listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
+        assert listening == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(("host", "status"), [("localhost", b"101"), ("rebound.invalid", b"403")])
+def test_the_host_header_is_checked(server, host, status):
+    headers = [f"Host: {host}", "Upgrade: websocket", "Connection: Upgrade", "Sec-WebSocket-Version: 13"]
+    request = [
+        "GET /_stcore/stream HTTP/1.1",
+        *headers,
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
+        "",
+        "",
+    ]
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall("\r\n".join(request).encode())
+        assert connection.recv(100).split()[1] == status
+
+
+def test_bad_values_in_a_link_fall_back_with_a_message(visit, shop_results, tmp_path):
+    (tmp_path / "private.csv").write_text("secret,b\n")
+    user = visit(
+        f"?data={tmp_path}/private.csv&top=-1&item=<b>x</b>&icd.kernel=exit()&measures=nope&zoom.icd=nan_1_2_3"
+    )
+    assert user.text().count("The default is shown") == 6 and "'<b>x</b>'" in user.text()
+    assert user.card("icd") == nearest(shop_results["icd"], "Coke") and user.page.url.endswith("/")
+    assert "secret" not in visit(f"?data=file&file={tmp_path}/private.csv").page.content()
+
+
+def test_without_a_network_the_page_says_so_and_keeps_working(visit, tmp_path):
+    # A proxy on a closed loopback port stands in for the missing network.
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    offline = {
+        "ICD_CACHE": str(tmp_path),
+        "https_proxy": nowhere,
+        "HTTPS_PROXY": nowhere,
+        "no_proxy": "",
+        "NO_PROXY": "",
+    }
+    with serving(environment=offline) as server:
+        user = visit("?data=groceries", server.url).click("Download")
+        assert "download" in user.page.get_by_role("alert").inner_text()
+        assert user.choose("data", "Supermarket (simulated)").card("probe")[0][0] == "Pepsi"
+
+
+def test_a_wheel_holds_only_the_package_and_works_from_any_folder(visit, tmp_path):
+    source, target = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "__pycache__", ".*_cache"))
+    (source / "data" / "private.csv").write_text("secret\n")
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
+    shutil.rmtree(source)
+    (wheel,) = tmp_path.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {name.partition("/")[0].partition("-")[0] for name in names} == {"icdcore"}
+    assert not any("private" in name for name in names)
+
+    subprocess.run([*pip, "install", "--no-deps", "--target", target, wheel], check=True)
+    icd, environment = str(target / "bin" / "icd"), {"PYTHONPATH": str(target)}
+    (tmp_path / "b.csv").write_text("a,b\na,b\na,c\nc\n")
+
+    def run(*command):
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, check=True, capture_output=True, text=True
+        ).stdout
+
+    assert run(sys.executable, "-c", "import icdcore.home as h; print(h.APP_FOLDER)").startswith(str(target))
+    assert "4 rows" in run(icd, "inspect", "b.csv")
+    assert '"c",0.75,1,0' in run(icd, "distances", "b.csv", "--measure", "jaccard")
+    with serving(
+        command=lambda port: [icd, "--port", str(port), "--no-browser"], environment=environment
+    ) as server:
+        assert visit("", server.url).card("probe")[0][0] == "Pepsi"
+        assert "127.0.0.1" in server.log()

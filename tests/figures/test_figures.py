@@ -1,0 +1,108 @@
+import json
+from base64 import b64decode
+from html import unescape
+from io import BytesIO
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from PIL import Image
+
+import icdcore
+from icdcore import Table, distances, tree
+from icdcore.analysis.tuning import kernel_view
+from icdcore.figures import cards, comparisons, dendrograms, iterations, maps, profiles
+from icdcore.figures.base import labels, to_json
+from icdcore.figures.colour_scale import Scale
+from icdcore.figures.heatmaps import heatmap
+from tests.tables import AWKWARD, awkward_table, baskets
+
+
+def clustered(table, **look):
+    result = distances(table, "jaccard")
+    return result, heatmap(result.values, result.items, tree=tree(result), **look)
+
+
+def names_of(figure):
+    return [unescape(name) for name in figure["layout"]["yaxis"]["labelalias"].values()]
+
+
+def pixels(trace):
+    return np.array(Image.open(BytesIO(b64decode(trace["source"].partition(",")[2]))))
+
+
+@pytest.mark.parametrize(
+    "text", ["2,10 / 10,1E3 / 2,1E3", "a,b,c / a,b,c / d", "bag,tea,jam / bag,jam / bag,bun"]
+)
+def test_every_cell_stands_under_its_own_names_and_leaf(text):
+    result, figure = clustered(baskets(text))
+    names = names_of(figure)
+    assert sorted(names) == sorted(result.items) and figure["layout"]["xaxis"]["type"] == "linear"
+    np.testing.assert_allclose(
+        figure["data"][0]["customdata"], result.to_frame().loc[names, names], atol=1e-7
+    )
+    assert pixels(figure["data"][0]).shape == result.shape
+    assert set(range(len(names))) <= set(figure["data"][2]["x"].tolist())
+
+
+def test_long_names_stay_distinct_when_shortened():
+    short = labels([f"{'x' * 40}{middle}{'y' * 40}" for middle in "ab"])
+    assert len(set(short)) == 2 and max(map(len, short)) < 45
+
+
+def test_names_reach_plotly_as_text():
+    _, figure = clustered(awkward_table())
+    assert sorted(names_of(figure)) == sorted(AWKWARD)
+    assert not set("".join(figure["layout"]["yaxis"]["labelalias"].values())) & set("<$%")
+    assert "<" not in to_json(figure)
+
+
+def test_a_large_matrix_is_averaged_and_a_window_shows_real_values():
+    result = distances(Table.from_baskets([i, i + 1] for i in range(1200)), "jaccard")
+    whole = heatmap(result.values, result.items)
+    assert whole["data"][0]["customdata"].shape == (401, 401) and len(to_json(whole)) < 1_500_000
+    assert whole["data"][0]["customdata"][0, 1] == pytest.approx(result.values[:3, 3:6].mean())
+    zoomed = heatmap(result.values, result.items, window=(99.5, 119.5, 109.7, 130.2))["data"][0]
+    assert (zoomed["x0"], zoomed["y0"], zoomed["dx"]) == (100, 110, 1)
+    np.testing.assert_allclose(zoomed["customdata"], result.values[110:131, 100:120], atol=1e-7)
+
+
+@pytest.mark.parametrize("measure", ["jaccard", "probe", "icd"])
+def test_colour_rises_with_distance_and_uses_the_whole_scale(shop_results, measure):
+    values = shop_results[measure].values
+    levels = Scale.by_rank(values).levels(values).ravel()[np.argsort(values.ravel())]
+    assert (np.diff(levels.astype(int)) >= 0).all() and len(set(levels)) > 200 and levels[0] == 0
+
+
+def test_plotly_accepts_every_figure(shop, shop_results):
+    result, other = shop_results["icd"], shop_results["jaccard"]
+    found, compared = tree(result), icdcore.Comparison(shop, [result, other])
+    parts = icdcore.explain(shop, result, "Coke", "Pepsi").contributions
+    figures = [
+        clustered(shop, groups=shop.groups.main(shop.items))[1],
+        dendrograms.dendrogram(found, icdcore.cut(result, found)),
+        dendrograms.tanglegram(icdcore.untangle(found, tree(other)), ("icd", "jaccard")),
+        comparisons.agreement_grid(compared.agreement()),
+        comparisons.pair_scatter(compared.sample(), "icd", "jaccard"),
+        comparisons.rank_lines(icdcore.rank_moves([result, other], "Coke"), 8),
+        *comparisons.scores(icdcore.scoreboard(shop, {"probe": {}})).values(),
+        iterations.convergence({"icd": result.run}),
+        iterations.kernel_curve(kernel_view(result), "red"),
+        *iterations.sweep_charts(icdcore.sweep(shop, "icd", [1, 9]), "icd").values(),
+        maps.item_scatter(icdcore.item_map(result), ["red"] * len(result), shop.items, shop.counts),
+        profiles.back_to_back(parts, ("Coke", "Pepsi"), "unit", "red"),
+        profiles.size_bars(shop.sizes),
+        profiles.frequency_curve(shop.counts),
+    ]
+    for figure in figures:
+        assert len(go.Figure(figure).data) == len(json.loads(to_json(figure))["data"]) > 0
+
+
+def test_every_row_is_in_one_bar_of_the_size_chart():
+    assert profiles.size_bars(np.array([1] * 900 + [2] * 99 + [1110]))["data"][0]["y"].sum() == 1000
+
+
+def test_an_unconverged_run_says_so_on_its_card_and_its_curve(shop):
+    result = distances(shop, "icd", iterations=1)
+    assert "not converged" in cards.neighbours(result, "Coke")
+    assert "not converged" in iterations.convergence({"icd": result.run})["data"][0]["name"]
