@@ -1,0 +1,1 @@
+"""Speed and quality beside the rivals. `python -m benchmarks --help` lists the parts."""
