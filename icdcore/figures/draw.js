@@ -49,13 +49,17 @@ function toggleFullScreen(plot) {
   else plot.requestFullscreen();
 }
 
+function heightOf(plot, layout) {
+  const fitted = layout.meta?.aspect ? Math.min(plot.clientWidth * layout.meta.aspect, 0.8 * innerHeight) : layout.height;
+  return Math.round(document.fullscreenElement === plot ? innerHeight : Math.max(fitted, 160));
+}
+
 function paint(plot) {
   const { data, layout } = plot.figure;
   const style = getComputedStyle(plot);
   const width = plot.clientWidth;
   if (!width) return Promise.resolve();
-  const fitted = layout.meta?.aspect ? Math.min(width * layout.meta.aspect, 0.8 * innerHeight) : layout.height;
-  const height = Math.round(document.fullscreenElement === plot ? innerHeight : Math.max(fitted, 160));
+  const height = heightOf(plot, layout);
   const background = backgroundOf(plot.parentElement);
   const themed = {
     ...layout,

@@ -28,7 +28,7 @@ export default function ({ data }) {
 _ITEM_BUTTONS = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("div");
-  root.innerHTML = data.markup;
+  if (root.markup !== data.markup) root.innerHTML = root.markup = data.markup;
   root.onclick = ({ target }) => {
     const button = target.closest("button[data-item]");
     if (button) setTriggerValue("item", button.dataset.item);
