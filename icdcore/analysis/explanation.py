@@ -10,7 +10,7 @@ from icdcore.errors import InputError
 from icdcore.matrix import Distances
 from icdcore.table import Table
 
-UNSHARED = "(what no context explains)"
+_OWN_PART = "(the two items' own part)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,11 @@ class Explanation:
     contributions: pd.DataFrame | None
     squared: bool  # Whether the contributions add up to the square of the distance.
     unit: str
+
+    @property
+    def by_context(self) -> pd.DataFrame | None:
+        """`contributions` without the one line, if there is one, that stands for no context item."""
+        return None if self.contributions is None else self.contributions.dropna(ignore_index=True)
 
 
 def explain(table: Table, result: Distances, first: str, second: str) -> Explanation:
@@ -62,8 +67,8 @@ def _contributions(result: Distances, a: int, b: int) -> pd.DataFrame | None:
         }
     )
     if profiles.power == 2:
-        # A profile shorter than 1 has too little evidence, and the measure counts the shortfall as distance.
+        # A measure may shorten the profile of a rare item or a hub, and count the shortfall as distance.
         unshared = profiles.scale * (2 - first @ first - second @ second)
         if unshared > 1e-5:
-            frame = pd.concat([frame, pd.DataFrame({"context": [UNSHARED], "contribution": [unshared]})])
+            frame = pd.concat([frame, pd.DataFrame({"context": [_OWN_PART], "contribution": [unshared]})])
     return frame.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)

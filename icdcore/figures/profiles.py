@@ -70,6 +70,7 @@ def back_to_back(
     items = list(top["context"])
     both = np.nan_to_num(top[["first", "second"]].to_numpy(float))
     span = [min(float(both.min()), 0) * 1.05, max(float(both.max()), 1e-9) * 1.05] if len(top) else [0, 1]
+    gap = 0.025 if span[0] < 0 else 0.005  # Room for both axes' innermost labels.
     titles = labels(names, 30)
     traces = [
         _bars(both[:, 0], items, FIRST) | {"name": titles[0]},
@@ -81,8 +82,8 @@ def back_to_back(
         traces,
         120 + 23 * len(top),
         showlegend=True,
-        xaxis=axis(domain=[0, 0.35], range=span[::-1], **zero),
-        xaxis2=axis(domain=[0.36, 0.71], range=span, **zero),
+        xaxis=axis(domain=[0, 0.355 - gap], range=span[::-1], **zero),
+        xaxis2=axis(domain=[0.355 + gap, 0.71], range=span, **zero),
         xaxis3=axis(domain=[0.78, 1], rangemode="tozero", **zero),
         yaxis=name_axis(items),
         margin={"l": 8, "r": 12, "t": 8, "b": 48},

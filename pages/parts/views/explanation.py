@@ -1,5 +1,6 @@
 """Why two items are as close as they are."""
 
+import pandas as pd
 import streamlit as st
 
 from icdcore.analysis.association import INSTEAD, TOGETHER
@@ -36,39 +37,44 @@ def show(workspace: Workspace, item: str) -> list[str]:
         _verdict(workspace, found)
     neighbours.warnings(workspace, [result])
 
-    parts, entry = found.contributions, MEASURES[result.measure]
+    parts, entry = found.by_context, MEASURES[result.measure]
     view = [
         f"found = {call('icdcore.explain', takeaway.TABLE, Name(f'results[{entry.name!r}]'), item, other)}"
     ]
     view.append("print(found.counts, found.lift, found.distance)")
-    if parts is None:
+    if parts is None or found.contributions is None:
         text.heading(f"{entry.title} looks at no context", entry.meaning)
         st.latex(f"{entry.formula} = {found.distance:.4f}")
         return view
-    total, shown = parts["contribution"].sum(), parts["contribution"].head(_SHOWN).sum()
-    whole = (
-        f"the square of the distance, {found.distance:.3f}² = {total:.3f}"
-        if found.squared
-        else f"the distance, {total:.3f}"
-    )
-    part = (
-        f" The {_SHOWN} largest are shown, and make {shown / total:.0%} of it."
-        if len(parts) > _SHOWN and total
-        else ""
-    )
-    text.heading(
-        "Where their contexts differ",
-        f"The contributions of all {len(parts):,} lines add up to {whole}.{part}",
-    )
+    text.heading("Where their contexts differ", _account(found, parts))
     chart(
         "profiles",
         "The two context profiles, and what each context item contributes",
         profiles.back_to_back(parts, (item, other), found.unit, colour_of(result.measure), _SHOWN),
     )
     with st.container(horizontal=True, gap="xsmall"):
-        named = parts.rename(columns={"first": f"profile of {item}", "second": f"profile of {other}"})
+        named = found.contributions.rename(
+            columns={"first": f"profile of {item}", "second": f"profile of {other}"}
+        )
         takeaway.table_buttons("Contributions", "contributions", lambda: named)
     return [*view, *takeaway.printed([f"found.contributions.head({_SHOWN})"])]
+
+
+def _account(found: Explanation, parts: pd.DataFrame) -> str:
+    whole = found.distance**2 if found.squared else found.distance
+    name = f"the square of the distance, {whole:.3f}" if found.squared else f"the distance, {whole:.3f}"
+    total, shown = parts["contribution"].sum(), parts["contribution"].head(_SHOWN).sum()
+    words = f"The contributions of all {len(parts):,} context items add up to "
+    if whole - total > 5e-4:
+        words += (
+            f"{total:.3f}. The measure adds {whole - total:.3f} for the two items themselves, more if they are "
+            f"rare or near to many others, which makes {name}."
+        )
+    else:
+        words += f"{name}."
+    if len(parts) > _SHOWN and total:
+        words += f" The {_SHOWN} shown make {shown / total:.0%} of the contributions."
+    return words
 
 
 def _counts(found: Explanation) -> None:
