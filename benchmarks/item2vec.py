@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec
+from gensim.models import Word2Vec  # type: ignore[import-untyped]
 
 from icdcore.arrays import Floats
 from icdcore.table import Table
