@@ -36,7 +36,10 @@ class Reading:
 
 
 class ReadingError(InputError):
-    """A refusal that carries what was seen of the file, so that a page can offer the choices."""
+    """A refusal that carries what was seen of the file, so that a page can offer the choices.
+
+    `layout` is the one given or guessed, or None if the read failed before a guess.
+    """
 
     def __init__(
         self,
@@ -44,6 +47,8 @@ class ReadingError(InputError):
         columns: Sequence[str] = (),
         sheets: Sequence[str] = (),
         raw_lines: Sequence[str] = (),
+        layout: str | None = None,
     ) -> None:
         super().__init__(message)
         self.columns, self.sheets, self.raw_lines = list(columns), list(sheets), list(raw_lines)
+        self.layout = layout

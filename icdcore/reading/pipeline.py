@@ -20,9 +20,9 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
     """Without `explain`, no time goes into looking for alternatives."""
     source = as_frame(source)
     if direct := direct_table(source, options):
-        table, layout = direct
-        return Reading(table, layout, f"{LAYOUTS[layout]}, taken as given.", Options(layout=layout))
-    found = Found()
+        table, taken = direct
+        return Reading(table, taken, f"{LAYOUTS[taken]}, taken as given.", Options(layout=taken))
+    found, layout = Found(), options.layout
     try:
         with open_cells(source, options, found, progress) as cells:
             if not cells.head.rows:
@@ -32,7 +32,7 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
         if not result.matrix.nnz:
             raise InputError(f"Read as '{layout}', no row holds any item. Choose another layout or columns.")
     except InputError as error:
-        raise ReadingError(str(error), found.columns, found.sheets, found.raw_lines) from error
+        raise ReadingError(str(error), found.columns, found.sheets, found.raw_lines, layout) from error
     layout = result.settled.setdefault("layout", layout)
     ignored = [
         option.name
