@@ -20,7 +20,8 @@ from tests.browser.driver import Visitor, launch, serving
 _STOPWATCH = """async ([act, done]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const all = (selector) => [...document.querySelectorAll(selector)];
-    const click = (words, where = "button, a, [role=tab]") => all(where).findLast((e) => e.checkVisibility() && e.innerText.trim().endsWith(words)).click();
+    const says = (words) => (element) => element.innerText.trim().split("\\n").at(-1) == words;
+    const click = (words) => all("button, a, [role=tab]").find(says(words)).click();
     const drawn = (charts = ".icd-chart") => all(charts).every((p) => p.turn && p.dataset.drawn == p.turn);
     const marks = () => all("[data-testid=stText], .gtitle").map((e) => e.textContent);
     let ended = false;

@@ -120,23 +120,18 @@ def main() -> None:
         seconds = [wait for its_kind, wait in waits if its_kind == kind]
         row(kind, len(seconds), *map(duration, np.percentile(seconds, [50, 95])))
     answers = [answer for record in records for answer in record.answers]
-    print(
-        f"\nWrong results: {sum(not is_right(table, *answer) for answer in answers)} of {len(answers)} checked."
-    )
-    print(
-        f"Pages with another visitor's names: {sum(r.foreign for r in records)}. Faults: {sum(r.faults for r in records)}."
-    )
-    print(f"At opening, {len(set(at_opening))} requests were computed {len(at_opening)} times in all.")
+    wrong = sum(not is_right(table, *answer) for answer in answers)
     again = sum(count - 1 for count in Counter(re.findall(r"computed (\w+)", log)).values())
     largest = max(map(int, re.findall(r"computed \w+ (\d+)", log))) / 2**20
-    print(
-        f"The cache peaked at {largest:.0f} of {CACHE_MB} MB; {again} results were computed again after leaving it."
-    )
-    print(
-        "Server memory, each sixth of the run:",
-        *(f"{part.max():.0f}" for part in np.array_split(memory, 6)),
-        "MB.",
-    )
+    header("Check", "Result")
+    row("Wrong neighbours after a slider move", f"{wrong} of {len(answers)}")
+    row("Pages with another visitor's names", sum(record.foreign for record in records))
+    row("Pages with an error", sum(record.faults for record in records))
+    row("Distinct requests at opening; times computed", f"{len(set(at_opening))}; {len(at_opening)}")
+    row("Computed again later, after leaving the cache", again)
+    row("The cache's peak", f"{largest:.0f} of {CACHE_MB} MB")
+    peaks = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 6))
+    row("The server's peak memory in each sixth of the run", f"{peaks} MB")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,6 @@ elif kind == "heatmap":
     tree = create_dendrogram(values, distfun=squareform, linkagefun=lambda pairs: linkage(pairs, "average"))
     order = tree.layout.xaxis.ticktext.astype(int)
     tree.update_xaxes(tickvals=[], ticktext=[])
-    st.plotly_chart(tree.update_layout(title=f"run {clicks}"))
+    st.plotly_chart(tree.update_layout(title=f"run {clicks}", width=800, height=200))
     st.plotly_chart(go.Figure(go.Heatmap(z=values[order][:, order]), {"title": f"run {clicks}"}))
 st.text(f"run {clicks}")

@@ -14,7 +14,11 @@ from tests.browser.driver import ICD
 # Rows and items.
 SIZES = (1_000_000, 1000), (10_000_000, 1000), (1_000_000, 5000), (10_000_000, 5000)
 # Linux counts a parent's memory in its child's peak, so a small process stands between.
-_RUN = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(-1).ru_maxrss)"
+_RUN = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def main() -> None:

@@ -60,7 +60,7 @@ def compare(
 def limits(table: Table) -> None:
     """A matrix product is the usual yardstick for how many vector steps a machine can take."""
     count = len(table.items)
-    (block,) = pack_rows(table.matrix.indptr, table.matrix.indices)
+    (block,) = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts)
     g, sums, out = (
         padded(count, count, np.float32),
         padded(count, count, np.float32),

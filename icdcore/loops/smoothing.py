@@ -8,14 +8,14 @@ import numpy as np
 
 from icdcore.arrays import Floats, Ints
 from icdcore.loops.packing import RowBlock
-from icdcore.loops.threads import compiled, each
+from icdcore.loops.threads import compiled, each, inlined
 from icdcore.loops.vectors import aligned, fill, load, round_up, store
 from icdcore.progress import Progress, portion
 
 # A tile of columns: one row's running value fits in registers, and the tile's g and sums in the L2 cache.
 TILE_BYTES = 256
-# Adding a few rows at a time to the total keeps single precision accurate over millions of rows.
-_ROWS_A_FLUSH = 32
+# Summing in two stages keeps single precision accurate. This many additions an item make one stage.
+_ADDITIONS_A_FLUSH = 16
 
 
 def padded(rows: int, columns: int, dtype: Any) -> Floats:
@@ -33,9 +33,8 @@ def smoothed_sums(
     width = TILE_BYTES // g.itemsize
 
     def add_tile(block: RowBlock, fresh: bool, column: int) -> None:
-        scratch = aligned(2 * len(g), width, g.dtype, zeroed=False)
-        added = np.zeros(len(g), np.uint16)
-        _add_tile(*block, g, out, column, fresh, scratch[: len(g)], scratch[len(g) :], added)
+        scratch = aligned(3 * len(g), width, g.dtype, zeroed=False).reshape(3, len(g), width)
+        _add_tile(block, g, out, column, fresh, scratch)
 
     for number, block in enumerate(blocks):
         work = partial(add_tile, block, number == 0)
@@ -48,57 +47,57 @@ def smoothed_rows(indptr: Ints, indices: Ints, g: Floats, out: Floats) -> None:
     _smooth_rows(indptr, indices, g, out)
 
 
-@compiled
-def _smooth(items: Ints, start: int, stop: int, g: Floats, column: int) -> Any:
-    """One tile of f(t), for a row that is not empty."""
-    smooth = load(g, items[start], column, TILE_BYTES)
+@inlined
+def _smooth(smooth: Any, items: Ints, start: Any, stop: Any, g: Floats, column: int) -> Any:
+    """One tile of f, once these items have joined those that gave `smooth`."""
     one = fill(smooth, 1)
-    for position in range(np.uint64(start + 1), np.uint64(stop)):
+    for position in range(np.uint64(start), np.uint64(stop)):
         share = load(g, items[position], column, TILE_BYTES)
         # Accurate for a small f, where 1 − Π(1 − g) would cancel.
         smooth = smooth * (one - share) + share
     return smooth
 
 
+@inlined
+def _credit(smooth: Any, items: Ints, start: Any, stop: Any, sums: Floats) -> None:
+    """Add one tile of f to the sums of these items."""
+    for position in range(np.uint64(start), np.uint64(stop)):
+        store(sums, items[position], 0, load(sums, items[position], 0, TILE_BYTES) + smooth)
+
+
 @compiled
-def _add_tile(
-    starts: Ints,
-    items: Ints,
-    weights: Floats,
-    g: Floats,
-    out: Floats,
-    column: int,
-    fresh: bool,
-    g_tile: Floats,
-    sums: Floats,
-    added: Ints,
-) -> None:
+def _add_tile(block: RowBlock, g: Floats, out: Floats, column: int, fresh: bool, scratch: Floats) -> None:
+    starts, items, weights, runs, shared = block
+    tile, recent, older = scratch[0], scratch[1], scratch[2]
     zero = fill(load(g, 0, column, TILE_BYTES), 0)
     for item in range(len(g)):
-        store(g_tile, item, 0, load(g, item, column, TILE_BYTES))
-        store(sums, item, 0, zero)
-        if fresh:
-            store(out, item, column, zero)
-    for row in range(len(weights)):
-        start, stop = starts[row], starts[row + 1]
-        smooth = _smooth(items, start, stop, g_tile, 0) * fill(zero, weights[row])
-        for position in range(np.uint64(start), np.uint64(stop)):
-            item = items[position]
-            running = load(sums, item, 0, TILE_BYTES) + smooth
-            added[item] += 1
-            if added[item] == _ROWS_A_FLUSH:
-                store(out, item, column, load(out, item, column, TILE_BYTES) + running)
-                added[item] = 0
-                running = zero
-            store(sums, item, 0, running)
+        store(tile, item, 0, load(g, item, column, TILE_BYTES))
+        store(recent, item, 0, zero)
+        store(older, item, 0, zero)
+    flushed = 0
+    for run in range(len(shared)):
+        # The items that a run's rows share are smoothed once, and credited once.
+        first, skip = starts[runs[run]], shared[run]
+        beginning, together = _smooth(zero, items, first, first + skip, tile, 0), zero
+        for row in range(np.uint64(runs[run]), np.uint64(runs[run + 1])):
+            start, stop = starts[row] + skip, starts[row + np.uint64(1)]
+            smooth = _smooth(beginning, items, start, stop, tile, 0) * fill(zero, weights[row])
+            _credit(smooth, items, start, stop, recent)
+            together = together + smooth
+        _credit(together, items, first, first + skip, recent)
+        if first > flushed + _ADDITIONS_A_FLUSH * len(g):
+            flushed = first
+            for item in range(len(g)):
+                store(older, item, 0, load(older, item, 0, TILE_BYTES) + load(recent, item, 0, TILE_BYTES))
+                store(recent, item, 0, zero)
     for item in range(len(g)):
-        store(out, item, column, load(out, item, column, TILE_BYTES) + load(sums, item, 0, TILE_BYTES))
+        sums = load(older, item, 0, TILE_BYTES) + load(recent, item, 0, TILE_BYTES)
+        store(out, item, column, sums if fresh else sums + load(out, item, column, TILE_BYTES))
 
 
 @compiled
 def _smooth_rows(indptr: Ints, indices: Ints, g: Floats, out: Floats) -> None:
     zero = fill(load(g, 0, 0, TILE_BYTES), 0)
     for row in range(len(indptr) - 1):
-        start, stop = indptr[row], indptr[row + 1]
         for column in range(0, g.shape[1], TILE_BYTES // g.itemsize):
-            store(out, row, column, _smooth(indices, start, stop, g, column) if stop > start else zero)
+            store(out, row, column, _smooth(zero, indices, indptr[row], indptr[row + 1], g, column))

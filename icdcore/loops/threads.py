@@ -24,6 +24,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def inlined(function: Function) -> Function:
+    """A part of a compiled loop, which costs no call."""
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+
+
 def each(
     work: Callable[[Piece], Result],
     pieces: Sequence[Piece],

@@ -57,7 +57,7 @@ def iterate(
 
     # Single precision is twice as fast, and right to about 1e-6. Small tables have no need of it.
     dtype = np.float64 if count <= 64 or tolerance < 1e-5 else np.float32
-    blocks = pack_rows(table.matrix.indptr, table.matrix.indices, portion(progress, 0, 20))
+    blocks = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts, portion(progress, 0, 20))
     basket_sizes = _mean_basket_sizes(blocks, table)
     random, ends = np.random.default_rng(seed), Ends(tolerance)
     histories: list[list[float]] = []
@@ -150,6 +150,5 @@ def _sharpness(sharpness: float | str, step_type: type[Step], kernel: Any, count
 def _mean_basket_sizes(blocks: Sequence[RowBlock], table: Table) -> Floats:
     totals = np.zeros(len(table.items))
     for block in blocks:
-        sizes = np.diff(block.starts)
-        totals += np.bincount(block.items, np.repeat(sizes * block.weights, sizes), len(totals))
+        totals += block.item_totals(np.diff(block.starts) * block.weights, len(totals))
     return totals / table.counts
