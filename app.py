@@ -44,12 +44,10 @@ def main() -> None:
     except InputError as error:
         text.notes(error.args, "error")
     with messages:
-        if failure := sources.failure():
-            text.error(
-                f"{failure[0].file.name} could not be read. {failure[1]}{sources.failure_hint(page.url_path)}"
-            )
+        if failure := sources.failure_message(page.url_path):
+            text.error(failure)
         else:
-            text.notes(settings.rejected(), "warning")
+            text.notes(settings.remarks(), "warning")
     settings.write_address()
 
 

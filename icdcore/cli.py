@@ -47,6 +47,8 @@ def main() -> None:
 
 
 def _command(name: str) -> Callable[..., None]:
+    from icdcore.launcher import rest_idle_blas
     from icdcore.terminal import commands
 
+    rest_idle_blas()
     return commands.COMMANDS[name]

@@ -30,6 +30,11 @@ def require_choice(parameter: str, value: object, choices: Collection[str]) -> N
         raise InputError(f"{parameter} is {value!r}. Choose one of {some(choices, 20)}.")
 
 
+def require_type(parameter: str, value: object, kind: type, advice: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{parameter} is a {type(value).__name__}. {advice}")
+
+
 def require_whole(parameter: str, value: object, least: int) -> None:
     whole = hasattr(value, "__index__") and not isinstance(value, bool)
     if not whole or value < least:  # type: ignore[operator]

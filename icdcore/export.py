@@ -13,7 +13,8 @@ from pyarrow import csv
 from icdcore.errors import InputError
 from icdcore.matrix import Distances
 
-Exportable = pd.DataFrame | Distances | Iterable[pd.DataFrame]
+Sheet = pd.DataFrame | Distances
+Exportable = Sheet | Iterable[pd.DataFrame]
 EXCEL_CELLS = 2_000_000
 _EXCEL_ROWS = 1_048_575
 # What a spreadsheet runs when it opens a CSV file. A signed number is harmless.
@@ -40,11 +41,14 @@ def to_csv(content: Exportable) -> bytes:
     return data if data.isascii() else b"\xef\xbb\xbf" + data
 
 
-def to_excel(sheets: Mapping[str, pd.DataFrame | Distances]) -> bytes:
+def to_excel(sheets: Sheet | Mapping[str, Sheet]) -> bytes:
     """A sheet for each entry. Names are stored as text, exactly as typed."""
     import xlsxwriter
 
+    sheets = sheets if isinstance(sheets, Mapping) else {"Sheet1": sheets}
     for name, content in sheets.items():
+        if not re.fullmatch(r"[^][:*?/\\']{1,31}", name):
+            raise InputError(f"A sheet cannot be called '{name}'. Use up to 31 letters, digits and spaces.")
         if not fits_excel(*content.shape):
             raise InputError(f"'{name}' has over {EXCEL_CELLS:,} cells, too many for a workbook. Use CSV.")
     out = BytesIO()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from icdcore.errors import InputError
+from icdcore.names import is_missing
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,10 @@ class Groups:
             return groups
         if not hasattr(groups, "items"):
             raise InputError("groups must map each item to its group, as in {'coke': 'drinks'}.")
-        labels = {
-            str(item): tuple(map(str, label)) if isinstance(label, list | tuple) else (str(label),)
-            for item, label in groups.items()
-        }
+        labels = {}
+        for item, given in groups.items():
+            levels = given if isinstance(given, list | tuple) else [given]
+            labels[str(item)] = tuple(str(level) for level in levels if not is_missing(level) and level != "")
         return cls({item: label for item, label in labels.items() if label})
 
     def main(self, items: Sequence[str]) -> list[str | None]:

@@ -26,6 +26,11 @@ class Launch:
         return cls(**json.loads(os.environ.get(_VARIABLE, "{}")))
 
 
+def rest_idle_blas() -> None:
+    """Call before NumPy loads. OpenBLAS's idle threads would spin for 0.1 s, on cores that the loops need."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+
+
 def server_arguments(port: int | None, host: str | None, browser: bool) -> list[str]:
     """The rest, including the safe defaults, is in `.streamlit/config.toml` beside `app.py`."""
     arguments = ["run", str(APP_FOLDER / "app.py")]

@@ -2,8 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from icdcore.errors import InputError, some
+
+
+def is_missing(value: Any) -> bool:
+    """None, NaN and their kind, which must never become the name "nan"."""
+    if type(value) is str:
+        return False
+    import pandas as pd
+
+    return pd.isna(value) is True
 
 
 def require_distinct(items: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from scipy import sparse
 from icdcore.arrays import Flags, Ints
 from icdcore.errors import InputError, counted, require_whole, some
 from icdcore.groups import Groups
-from icdcore.names import locate, require_distinct
+from icdcore.names import is_missing, locate, require_distinct
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +75,7 @@ class Table:
             if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
                 raise InputError(f"Basket {len(indptr):,} is {basket!r}. Give a list of items for each.")
             for item in sorted(basket, key=str) if isinstance(basket, set | frozenset) else basket:
-                if type(item) is str or not _is_missing(item):
+                if not is_missing(item):
                     name = str(item)
                     if name.strip():
                         indices.append(positions.setdefault(name, len(positions)))
@@ -230,7 +230,7 @@ class Table:
         groups = None
         if self.labels is not None:
             labelled = zip(names, self.labels, strict=True)
-            groups = Groups.of({name: str(label) for name, label in labelled if not _is_missing(label)})
+            groups = Groups.of(dict(labelled))
         labels = None if self.groups is None else pd.Categorical(self.groups.main(self.items))
         return Table(self.matrix.T.tocsr(), names, notes, pd.Index(self.items), labels, groups)
 
@@ -270,12 +270,6 @@ class Table:
     def __repr__(self) -> str:
         sizes = counted(self.row_count, "row"), counted(len(self.items), "item")
         return f"<Table of {sizes[0]}, {sizes[1]} and {counted(self.matrix.nnz, 'one')}>"
-
-
-def _is_missing(value: Any) -> bool:
-    import pandas as pd
-
-    return pd.isna(value) is True
 
 
 def _numbers(matrix: Any) -> Any:

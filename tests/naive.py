@@ -1,4 +1,4 @@
-"""Slow, literal versions of the measures, on a list of sets of item numbers. They share nothing with the package."""
+"""Slow, literal versions of the measures, on a list of sets of item numbers."""
 
 import math
 

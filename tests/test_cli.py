@@ -11,7 +11,7 @@ from icdcore.launcher import server_arguments
 
 @pytest.fixture
 def icd(monkeypatch, capfd, tmp_path):
-    """Runs the command in a folder that holds `b.csv`. Gives the error message or None, the output, the notes."""
+    """Runs the command beside `b.csv`. Gives the error message or None, the output and the notes."""
     (tmp_path / "b.csv").write_text("a,b\na,b\na,c\nc\n")
     monkeypatch.chdir(tmp_path)
 

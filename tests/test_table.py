@@ -69,6 +69,11 @@ def test_transpose_swaps_labels_and_groups():
     assert turned.labels[0] == "g" and pd.isna(turned.labels[1])
 
 
+def test_a_missing_group_is_no_group():
+    table = baskets("a,b,c,d").with_groups(pd.Series({"a": "g", "b": np.nan, "c": None, "d": ""}))
+    assert table.groups.labels == {"a": ("g",)}
+
+
 def test_merges_follow_a_chain():
     table = baskets("a,b / b / c / d").merge({"a": "b", "b": "c"})
     assert dict(zip(table.items, table.counts, strict=True)) == {"c": 3, "d": 1}

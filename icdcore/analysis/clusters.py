@@ -10,7 +10,7 @@ from scipy.cluster import hierarchy
 
 from icdcore.analysis.trees import Tree, tree
 from icdcore.arrays import Floats, Ints
-from icdcore.errors import InputError, counted, require_whole
+from icdcore.errors import InputError, counted, require_type, require_whole
 from icdcore.groups import Groups
 from icdcore.matrix import Distances
 from icdcore.measures import distances
@@ -51,6 +51,8 @@ class Clusters:
 
 def cut(result: Distances, of: Tree, count: int | None = None, height: float | None = None) -> Clusters:
     """Cut into `count` clusters or at `height`; with neither, into the count with the best silhouette."""
+    require_type("result", result, Distances, "Give the distances first, and then their tree.")
+    result.require_from(of.items)
     if count is not None and height is not None:
         raise InputError("Give a count or a height, not both.")
     if height is None:

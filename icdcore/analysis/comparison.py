@@ -28,7 +28,7 @@ class Comparison:
     """
 
     def __init__(self, table: Table, results: Iterable[Distances], progress: Progress | None = None) -> None:
-        results = list(results)
+        results = [results] if isinstance(results, Distances) else list(results)
         self.results = {result.measure: result for result in results}
         if not results or len(self.results) < len(results):
             raise InputError("Give at least one result, and only one for each measure.")

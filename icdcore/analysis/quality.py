@@ -144,17 +144,19 @@ def group_score(distances: Distances, groups: GroupsLike) -> Score:
 
 def scoreboard(
     table: Table,
-    measures: Mapping[str, Mapping[str, Any]],
+    measures: Mapping[str, Mapping[str, Any]] | Sequence[str],
     *,
     seeds: Iterable[int] = (0, 1, 2),
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """A row for each measure, given as its name and parameters, with every score that the table allows.
+    """A row for each measure, given by name or with its parameters, with every score that the table allows.
 
     The columns are twin, twin_spread, twin_together, twin_together_spread and twin_chance where twins can
     be planted, and group and group_chance where some items share a group.
     """
     seeds = tuple(seeds)
+    if not isinstance(measures, Mapping):
+        measures = {name: {} for name in ([measures] if isinstance(measures, str) else measures)}
     groups = table.groups
     if groups is not None and not _share_a_group(groups, table.items):
         groups = None

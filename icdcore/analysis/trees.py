@@ -11,7 +11,7 @@ from scipy.cluster import hierarchy
 
 from icdcore.analysis.leaf_order import best_flips
 from icdcore.arrays import Flags, Floats, Ints
-from icdcore.errors import InputError, require_choice
+from icdcore.errors import InputError, require_choice, require_type
 from icdcore.matrix import Distances, upper_triangle
 from icdcore.measures import MEASURES
 from icdcore.progress import Progress
@@ -110,6 +110,7 @@ def tree(
     progress: Progress | None = None,
 ) -> Tree:
     """With `optimal_order`, adjacent leaves are as close as the tree allows, for up to 3,000 items."""
+    require_type("result", result, Distances, "Give the result of icdcore.distances.")
     require_choice("linkage", linkage, LINKAGES)
     if linkage not in linkages_for(result):
         raise InputError(

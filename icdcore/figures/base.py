@@ -72,9 +72,17 @@ def name_axis(names: Sequence[object], upright: bool = True, **settings: Any) ->
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
+    # Plotly draws a figure again each time that it has to widen a margin, so these start wide enough.
+    titled = {side: "title" in layout.get(name, {}) for side, name in (("l", "yaxis"), ("b", "xaxis"))}
+    below = titled["b"] and layout["xaxis"].get("side") != "top"
     base = {
         "height": height,
-        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        "margin": {
+            "l": 62 if titled["l"] else 8,
+            "r": 12,
+            "t": 32 if layout.get("showlegend") else 8,
+            "b": 50 if below else 8,
+        },
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": False,

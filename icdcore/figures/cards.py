@@ -57,10 +57,29 @@ def item_list(
     def entry(name: str, value: str) -> str:
         tag = f"<em>{escape(marks[name])}</em>" if name in marks else ""
         safe = escape(name)
-        inner = f"<span>{safe}</span>{tag}<data>{escape(value)}</data>"
+        # A long name is cut in the middle, since its end is often the part that differs.
+        words = (
+            f"<bdi>{escape(name[:-9])}</bdi><bdi>{escape(name[-9:])}</bdi>"
+            if len(name) > 20
+            else f"<bdi>{safe}</bdi>"
+        )
+        inner = f"<span>{words}</span>{tag}<data>{escape(value)}</data>"
         return f'<li><button type="button" data-item="{safe}" title="{safe}">{inner}</button></li>'
 
     return f'<ol class="icd-list {style}">{"".join(entry(*line) for line in lines)}</ol>'
+
+
+def item_bars(values: Mapping[str, float], colour: str) -> str:
+    """A few bars as a list, for where a chart would take too long to draw."""
+    largest = max(values.values(), default=0) or 1
+
+    def entry(name: str, value: float) -> str:
+        bar = f'<i style="width:{100 * value / largest:.1f}%;background:{colour}"></i>'
+        return (
+            f'<li title="{escape(name)}"><span>{escape(name)}</span><b>{bar}</b><data>{value:.2%}</data></li>'
+        )
+
+    return f'<ol class="icd-bars">{"".join(entry(*line) for line in values.items())}</ol>'
 
 
 def card(title: str, about: str, body: str, colour: str, badge: str = "", key: str = "") -> str:

@@ -80,7 +80,10 @@ function paint(plot) {
   const doubleClick = layout.meta?.named ? false : "autosize";
   plot.paintedWidth = width;
   plot.style.height = `${height}px`;
-  const traces = data.map((trace) => withNames(trace, layout));
+  const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 1px ${background}`).join();
+  const traces = data.map((trace) =>
+    trace.textfont?.shadow ? { ...trace, textfont: { ...trace.textfont, shadow: halo } } : withNames(trace, layout),
+  );
   return Plotly.react(plot, traces, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
 }
 

@@ -58,8 +58,11 @@ def size_bars(sizes: Ints) -> Figure:
         "marker": {"color": FIRST},
         "hovertemplate": "%{customdata} items: %{y:,} rows<extra></extra>",
     }
+    if last < len(counts) - 1:
+        bars["marker"] = {"color": [FIRST] * (last - first) + [GREY]}
+    title = "items in the row" + (f" (grey: {last} or more)" if last < len(counts) - 1 else "")
     steps = {"dtick": 1} if last - first < 15 else {}
-    return figure([bars], 334, xaxis=axis("items in the row", showgrid=False, **steps), yaxis=axis("rows"))
+    return figure([bars], 334, xaxis=axis(title, showgrid=False, **steps), yaxis=axis("rows"))
 
 
 def back_to_back(

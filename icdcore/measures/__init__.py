@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from icdcore.errors import InputError, counted, require_choice, some
+from icdcore.errors import InputError, counted, require_choice, require_type, some
 from icdcore.limits import MAX_ITEMS
 from icdcore.measures.registry import DEFAULT_MEASURES, MEASURES, RECOMMENDED, Measure
 from icdcore.progress import Progress
@@ -42,8 +42,7 @@ def distances(
 def require_comparable(table: Table) -> None:
     from icdcore.table import Table
 
-    if not isinstance(table, Table):
-        raise InputError(f"Expected a Table, not a {type(table).__name__}. Make one with icdcore.read.")
+    require_type("table", table, Table, "Make a Table with icdcore.read.")
     count = len(table.items)
     if count < 2:
         causes = "".join(f" {note}" for note in table.notes)

@@ -30,12 +30,13 @@ def _cosine(both: Floats, a: Floats, b: Floats, n: int) -> Floats:
 def _correlation(both: Floats, a: Floats, b: Floats, n: int) -> Floats:
     # Without variance the numerator is 0 too, so any positive divisor gives φ = 0.
     spread = np.sqrt(np.maximum(a * (n - a), 1) * np.maximum(b * (n - b), 1))
-    return np.clip(1 - (n * both - a * b) / spread, 0, 2)
+    return np.asarray(np.clip(1 - (n * both - a * b) / spread, 0, 2))
 
 
 def _minkowski(both: Floats, a: Floats, b: Floats, n: int, p: float = 2) -> Floats:
     differing = a + b - 2 * both
-    return np.asarray(np.sign(differing) if p == np.inf else differing ** (1 / p))
+    distance: Floats = np.sign(differing) if p == np.inf else differing ** (1 / p)
+    return distance
 
 
 FORMULAS: dict[str, Callable[..., Floats]] = {

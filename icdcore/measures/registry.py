@@ -126,8 +126,8 @@ MEASURES = {
         Measure(
             "balanced-icd",
             "Balanced ICD",
-            "ICD without the pull of basket size and rarity. This project's extension.",
-            r"\lVert z_A - z_B \rVert_2, \quad z_A = \text{what is surprising in the rows of } A",
+            "Close when their rows surprise alike. This project's extension of ICD.",
+            r"\sqrt{2 - 2\, v_A \cdot v_B}, \quad v_A = \text{what is surprising in the rows of } A",
             "icd:balanced_icd",
             "context",
             "#14997a",

@@ -38,6 +38,7 @@ def report(
 ) -> str:
     """The page's text. It opens on the neighbours of `item`, by default the most frequent."""
     comparison = Comparison(table, results)
+    results = list(comparison.results.values())
     leading = comparison.results[comparison.judge or results[0].measure]
     frequent = [table.items[i] for i in np.argsort(-table.counts, kind="stable")[:_LISTED_ITEMS]]
     item = table.items[table.position(item or frequent[0])]

@@ -2,12 +2,12 @@
 
 import json
 
-from icdcore.errors import InputError
+from icdcore.errors import InputError, some
 from icdcore.filters import Filters
 from icdcore.limits import MAX_ITEMS
 from icdcore.table import Table
 from pages.parts.cache import cached
-from pages.parts.settings import Flag, Number, Several, Text
+from pages.parts.settings import Flag, Number, Several, Text, Texts, remark
 from pages.parts.sources import Source
 
 TOP = Number("top", 2, MAX_ITEMS, 300)
@@ -49,6 +49,11 @@ def filtered(source: Source) -> tuple[Filters, Table, Table]:
     if shaping.calls():
         shaped = cached(("shaped", source.key, shaping), lambda _: shaping.apply(source.table), hold="shaped")
     always, without = item_lists(shaped)
+    for setting in (always, without):
+        found = setting.value
+        if gone := [name for name in Texts(setting.key).value if name and name not in found]:
+            remark(f"The data no longer has {some(gone)}, which you had chosen to keep or to remove.")
+            setting.set(found)
     choosing = Filters(
         top=TOP.value if len(shaped.items) > TOP.value else None,
         min_count=MIN_COUNT.value if MIN_COUNT.value > 1 else None,

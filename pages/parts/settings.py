@@ -19,20 +19,29 @@ Value = TypeVar("Value")
 def _store() -> dict[str, list[str]]:
     if "settings" not in st.session_state:
         linked = {key: st.query_params.get_all(key) for key in st.query_params}
-        st.session_state.update(settings=linked, unchecked=set(linked), rejected=[])
+        st.session_state.update(settings=linked, unchecked=set(linked), remarks=[])
     return st.session_state["settings"]  # type: ignore[no-any-return]
 
 
-def forget(chosen: Callable[[str], bool]) -> None:
-    """Return the settings whose keys are `chosen` to their defaults."""
-    for key in list(filter(chosen, _store())):
-        del _store()[key]
+def forget(chosen: Callable[[str], bool]) -> dict[str, list[str]]:
+    """Return the settings whose keys are `chosen` to their defaults. `restore` takes what this gives."""
+    return {key: _store().pop(key) for key in list(filter(chosen, _store()))}
 
 
-def rejected() -> list[str]:
-    """What was wrong with the link, told once."""
+def restore(forgotten: Mapping[str, list[str]]) -> None:
+    _store().update(forgotten)
+
+
+def remark(message: str) -> None:
+    """Say this at the top of the page, in this run."""
     _store()
-    messages, st.session_state["rejected"] = st.session_state["rejected"], []
+    st.session_state["remarks"].append(message)
+
+
+def remarks() -> list[str]:
+    """Such as what was wrong with the link. Each is told once."""
+    _store()
+    messages, st.session_state["remarks"] = st.session_state["remarks"], []
     return list(messages)
 
 
@@ -65,8 +74,7 @@ class Setting(ABC, Generic[Value]):
             # A choice made here goes stale when the data changes, which needs no remark.
             given = ", ".join(store.pop(self.key))[:80]
             if self.key in unchecked:
-                message = f"The link gives {self.key} as '{given}', but {expected}. The default is shown."
-                st.session_state["rejected"].append(message)
+                remark(f"The link gives {self.key} as '{given}', but {expected}. The default is shown.")
             return self.default
         finally:
             unchecked.discard(self.key)
@@ -76,11 +84,17 @@ class Setting(ABC, Generic[Value]):
         if value is not None and value != self.default:
             _store()[self.key] = self.texts(value)
 
+    def _look(self) -> object:
+        """What the widget offers, where that can change while the value stays."""
+        return None
+
     def _bound(self, then: Callable[[], object] | None = None) -> dict[str, Any]:
         """The arguments that tie a widget to this setting. `then` runs after a visitor changes it."""
         key, value = f"set-{self.key}", self.value
-        if st.session_state.get(key, self) != value:
-            st.session_state[key] = value
+        # The browser holds a choice by its title, so after a change of titles it must be told again.
+        shown, look = st.session_state.setdefault("looks", {}), self._look()
+        if st.session_state.get(key, self) != value or shown.get(key) != look:
+            st.session_state[key], shown[key] = value, look
 
         def changed() -> None:
             self.set(st.session_state[key])
@@ -101,6 +115,9 @@ class Choice(Setting[str]):
         if texts[-1] not in self.options:
             raise ValueError("there is no such choice")
         return texts[-1]
+
+    def _look(self) -> object:
+        return self.options if isinstance(self.options, Mapping) else None
 
     def select(self, label: str, then: Callable[[], object] | None = None, **look: Any) -> str:
         st.selectbox(
@@ -183,6 +200,9 @@ class Number(Setting[Numeric]):
             kind = "whole number" if isinstance(self.default, int) else "number"
             raise ValueError(f"it must be a {kind} from {self.low:,.9g} to {self.high:,.9g}")
         return number
+
+    def _look(self) -> object:
+        return self.low, self.high
 
     def input(self, label: str, then: Callable[[], object] | None = None, **look: Any) -> Numeric:
         st.number_input(label, self.low, self.high, **self._bound(then), **look)

@@ -50,13 +50,18 @@ def choice() -> Choice:
     return Choice("data", {OWN: name} | titles, OWN if launched else samples.DEFAULT)
 
 
-def switched() -> None:
-    """Drop the choices that belonged to the data before."""
-    settings.forget(
-        lambda key: key not in _PORTABLE and not key.startswith("learn") and not key.endswith(".tab")
-    )
+def switched(fresh: bool = False) -> None:
+    """Put away the choices that belong to the data before, and bring back this data's unless it is `fresh`."""
+
+    def belongs(key: str) -> bool:
+        return key not in _PORTABLE and not key.startswith("learn") and not key.endswith(".tab")
+
+    put_away, name = st.session_state.setdefault("put away", {}), choice().value
+    put_away[st.session_state.get("showing")] = settings.forget(belongs), st.session_state.get("groups")
+    earlier, st.session_state["groups"] = ({}, None) if fresh else put_away.get(name, ({}, None))
+    settings.restore(earlier)
+    st.session_state["showing"] = name
     dismiss_failure()
-    st.session_state.pop("groups", None)
     _describe_in_address()
 
 
@@ -71,13 +76,23 @@ def failure() -> tuple[Request, InputError] | None:
     return st.session_state.get("failure")
 
 
-def failure_hint(page: str) -> str:
-    kept = " The data loaded before is still shown." if st.session_state.get("workspace") else ""
-    return kept + ("" if page == "data" else " The Data page has the reading options.")
+def failure_message(page: str) -> str | None:
+    """While other data is loaded, it shows only where it happened and on the Data page."""
+    has_data = st.session_state.get("workspace") is not None
+    if not (failed := failure()):
+        return None
+    if has_data and page not in ("data", st.session_state.setdefault("failed on", page)):
+        return None
+    kept = " The data loaded before is still shown." if has_data else ""
+    hint = "" if page == "data" else " The Data page has the reading options."
+    return f"{failed[0].file.name} could not be read. {failed[1]}{kept}{hint}"
 
 
 def record_failure(request: Request, error: InputError) -> None:
+    # A traceback would keep all that was read so far alive.
+    error.__cause__ = error.__context__ = None
     st.session_state["failure"] = request, error.with_traceback(None)
+    st.session_state.pop("failed on", None)
 
 
 def dismiss_failure() -> None:
@@ -106,6 +121,7 @@ def use_groups(file: Upload | None) -> None:
     st.session_state.pop("groups error", None)
     try:
         st.session_state["groups"] = file and (file.name, read_groups(file))
+        Text("groups").set(file.name if file else None)
     except InputError as error:
         st.session_state["groups error"] = f"{file.name if file else ''}: {error}"
 
@@ -113,10 +129,13 @@ def use_groups(file: Upload | None) -> None:
 def current() -> Source | None:
     """None while the chosen data is not here yet: a file to upload, or a sample to download."""
     _read_incoming()
-    name = choice().value
+    name = st.session_state["showing"] = choice().value
     source: Source | None = st.session_state.get("own") if name == OWN else _sample(name)
     if source and (given := st.session_state.get("groups")):
         return _with_groups(source, *given)
+    if source and (linked := Text("groups").value):
+        settings.remark(f"This link was made with the groups in {linked}. Upload them on the Data page.")
+        Text("groups").set(None)
     return source
 
 
@@ -157,7 +176,7 @@ def _read_incoming() -> None:
             if same_file or expected == request.file.name:
                 _describe_in_address()
             else:
-                switched()
+                switched(fresh=True)
     # Only now, so that a run abandoned midway leaves the request for the next.
     del st.session_state["incoming"]
     st.session_state.pop("quietly", None)

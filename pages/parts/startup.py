@@ -1,17 +1,21 @@
 """From the command to the first chart. Nothing heavy is imported here: a thread does that meanwhile."""
 
+import socket
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+import psutil
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from icdcore.assets import PLOTLY_JS, STYLE
+from icdcore.launcher import rest_idle_blas
 from pages.parts import frontend, waiting
 
 _ready = threading.Event()
@@ -42,14 +46,27 @@ def open_page() -> None:
     frontend.preload()
     waiting.reserve_bar()
     _begin()
+    _send_without_delay()
     if not _ready.is_set():
         with waiting.bar() as progress:
             while not _ready.wait(0.05):
                 progress(*_stage)  # type: ignore[arg-type]
 
 
+@cache
+def _send_without_delay() -> None:
+    """Streamlit leaves Nagle's algorithm on, which holds the end of most runs back for 40 ms.
+
+    It gives no handle on its sockets, so they are looked up. Later connections inherit from the listener.
+    """
+    for connection in psutil.Process().net_connections("tcp"):
+        with suppress(OSError), socket.socket(fileno=socket.dup(connection.fd)) as copy:
+            copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 def _begin() -> None:
     if _once.acquire(blocking=False):
+        rest_idle_blas()
         threading.Thread(target=_warm_up, name="icdcore-warm-up", daemon=True).start()
 
 

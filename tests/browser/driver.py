@@ -92,7 +92,9 @@ class Visitor:
         return self.page.get_by_test_id("stMain").inner_text()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
+        self.page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).locator(
+            "visible=true"
+        ).first.click()
         return self.settle()
 
     def click(self, words):

@@ -41,6 +41,28 @@ def test_the_guess_its_controls_and_the_choices_outlast_a_change_of_page(visit):
     assert user.go("Data").click("Transpose").facts()["items"] == "60"
 
 
+def test_a_second_upload_stays_and_so_does_the_work_on_it(visit):
+    user = (
+        visit("?measures=jaccard")
+        .upload("a.csv", "a,b\na,b\na,c\nc\n")
+        .upload("b.csv", "x,y\nx,y,z\nx,z\nz\n")
+    )
+    assert user.choose("item", "y").card("jaccard") == [("x", "0.333"), ("z", "0.750")]
+    user.go("Data").choose("without", "z").upload("g.csv", "item,aisle\nx,one\ny,one\n", "groups")
+    assert user.choose("data", "Supermarket (simulated)").facts()["items measured"] == "61"
+    assert user.choose("data", "b.csv").facts()["items measured"] == "2"
+    assert "2 of the 2 measured items have a group" in user.text()
+
+
+def test_a_refused_file_offers_the_option_that_settles_it(visit):
+    user = visit("data").upload("odd.csv", "a,b,c\n1,0,1\n0,1,-1\n1,1,0\n1,0,0\n", "page")
+    assert "present" in user.page.get_by_role("alert").inner_text()
+    field = user.page.locator("[class*=st-key-read-present] input")
+    field.fill("1")
+    field.press("Enter")
+    assert user.settle().facts()["ones"] == "6"
+
+
 def test_pasted_text(visit):
     user = visit("data")
     user.page.get_by_label("Or paste it").fill("coke, chips\npepsi, chips\nmustard, sausage")
@@ -74,6 +96,7 @@ def test_a_link_asks_for_the_file_and_nobody_else_sees_it(visit):
     assert "mine.csv" in other.text() and "secret" not in other.page.content()
     other.upload("mine.csv", "secret,b\nsecret,b\nsecret,c\nc\n", "missing")
     assert other.card("jaccard") == owner.card("jaccard") == [("secret", "0.750"), ("b", "1.000")]
+    assert other.choose("item", "b").card("jaccard")[0] == ("secret", "0.333")
 
 
 def test_three_thousand_items(visit):

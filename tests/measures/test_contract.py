@@ -1,5 +1,7 @@
 """What holds for every measure in the registry."""
 
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -95,6 +97,25 @@ def test_results_fit_scipy_and_scikit_learn(shop_results):
 def test_the_notebook_display_keeps_names_as_text_and_says_if_unconverged():
     shown = distances(awkward_table(), "icd", iterations=1)._repr_html_()
     assert "&lt;b&gt;x&lt;/b&gt;" in shown and "<b>" not in shown and "Not converged" in shown
+
+
+@every_measure
+def test_a_result_survives_pickling(measure, shop_results):
+    again = pickle.loads(pickle.dumps(shop_results[measure]))
+    assert again.neighbours("Coke").equals(shop_results[measure].neighbours("Coke"))
+
+
+def test_arguments_in_the_wrong_place_are_named(shop, shop_results):
+    result = shop_results["jaccard"]
+    for mistake in (
+        lambda: distances(shop.matrix),
+        lambda: icdcore.tree(shop),
+        lambda: icdcore.cut(icdcore.tree(result), result),
+        lambda: icdcore.cut(distances(shop.keep(top=9)), icdcore.tree(result)),
+        lambda: icdcore.export.to_excel({"a/b": result}),
+    ):
+        with pytest.raises(InputError):
+            mistake()
 
 
 def test_tied_neighbours_go_by_name():

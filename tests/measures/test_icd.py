@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 import icdcore
 from icdcore import InputError, Table, distances
 from icdcore.loops import packing
+from icdcore.loops.smoothing import padded, smoothed_sums
 from icdcore.measures.icd.starts import Ends
 from tests import naive
 from tests.tables import as_sets, baskets, random_table, small_tables
@@ -34,6 +35,7 @@ def test_the_papers_table_is_the_tenth_iterate_and_not_the_limit():
     result = distances(PAPER, "icd", sharpness=1, iterations=10)
     np.testing.assert_allclose(result.values, squareform(PUBLISHED), atol=0.0006)
     assert (result.run.iterations, result.run.stopped_by, result.run.converged) == (10, "count", False)
+    assert result.run.collapse.sentence.startswith("Too few items")
     assert "Not converged" in result.notes[0] and "Not converged" in repr(result)
 
     limit = distances(PAPER, "icd", sharpness=1, tolerance=1e-8, max_iterations=1000)
@@ -193,3 +195,20 @@ def test_the_collapse_figures_against_scipy(shop, shop_results):
     found = result.run.collapse
     assert found.axis_share == pytest.approx(strengths[-1] / strengths.sum())
     assert found.size_correlation == pytest.approx(spearmanr(result.condensed(), pdist(sizes[:, None]))[0])
+
+
+def test_the_pass_is_a_plain_sum_over_blocks(monkeypatch):
+    monkeypatch.setattr(packing, "BLOCK_ONES", 500)
+    table = random_table(5, 600, 20)
+    blocks = packing.pack_rows(table.matrix.indptr, table.matrix.indices, table.counts)
+    g = padded(20, 20, float)
+    g[:20, :20] = np.random.default_rng(0).random((20, 20)) / 20
+
+    def sums(some_blocks):
+        smoothed_sums(some_blocks, g, out := padded(20, 20, float))
+        return out[:20, :20]
+
+    expected = table.matrix.T @ np.array([naive.smoothed(row, g[:20, :20]) for row in as_sets(table)])
+    assert len(blocks) > 3
+    np.testing.assert_allclose(sums(blocks), expected)
+    np.testing.assert_allclose(sum(sums([block]) for block in blocks), expected)

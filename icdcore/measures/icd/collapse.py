@@ -18,15 +18,24 @@ _COLLAPSED = 0.9
 class Collapse:
     axis_share: float  # The share of the squared distances that the first axis of classical MDS explains.
     size_correlation: float  # Spearman's ρ with the difference in mean basket size; 0 if sizes never differ.
-    collapsed: bool
+    item_count: int
+
+    @property
+    def collapsed(self) -> bool:
+        return self.item_count >= _FEWEST_ITEMS and min(self.axis_share, self.size_correlation) > _COLLAPSED
+
+    @property
+    def verdict(self) -> str:
+        if self.item_count < _FEWEST_ITEMS:
+            return "Too few items to judge a collapse"
+        return "Collapsed onto basket size" if self.collapsed else "No collapse"
 
     @property
     def sentence(self) -> str:
-        facts = (
-            f"one axis explains {self.axis_share:.0%} of the distances, and their rank correlation "
-            f"with mean basket size is {self.size_correlation:.2f}."
+        return (
+            f"{self.verdict}: one axis explains {self.axis_share:.0%} of the distances, and their rank "
+            f"correlation with mean basket size is {self.size_correlation:.2f}."
         )
-        return f"Collapsed onto basket size: {facts}" if self.collapsed else f"No collapse: {facts}"
 
 
 def check_collapse(values: Floats, basket_sizes: Floats) -> Collapse:
@@ -39,7 +48,7 @@ def check_collapse(values: Floats, basket_sizes: Floats) -> Collapse:
     gram = centred_gram(values)
     total = float(np.trace(gram))
     share = min(float(np.linalg.eigvalsh(gram)[-1]) / total, 1.0) if total > 0 else 0.0
-    return Collapse(share, correlation, len(values) >= _FEWEST_ITEMS and min(share, correlation) > _COLLAPSED)
+    return Collapse(share, correlation, len(basket_sizes))
 
 
 def centred_gram(values: Floats) -> Floats:

@@ -11,11 +11,20 @@ from icdcore.errors import InputError, require_choice
 
 Kernel = Callable[[Floats], Floats]
 
-KERNELS: dict[str, Kernel] = {
-    "inverse": lambda x: 1 / (1 + x),
-    "exponential": lambda x: np.exp(-x),
-    "gaussian": lambda x: np.exp(-x * x),
-}
+
+def inverse(x: Floats) -> Floats:
+    return 1 / (1 + x)
+
+
+def exponential(x: Floats) -> Floats:
+    return np.exp(-x)
+
+
+def gaussian(x: Floats) -> Floats:
+    return np.exp(-x * x)
+
+
+KERNELS: dict[str, Kernel] = {kernel.__name__: kernel for kernel in (inverse, exponential, gaussian)}
 FORMULAS = {"inverse": "1/(1+x)", "exponential": "exp(−x)", "gaussian": "exp(−x²)"}
 
 

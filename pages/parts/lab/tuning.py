@@ -4,7 +4,7 @@ import streamlit as st
 
 from icdcore.analysis.neighbours import change_between
 from icdcore.analysis.tuning import kernel_view, run_of, weights_of
-from icdcore.figures import cards, iterations, profiles
+from icdcore.figures import cards, iterations
 from icdcore.figures.base import colour_of
 from icdcore.figures.colour_scale import Scale
 from icdcore.matrix import Distances
@@ -43,8 +43,9 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
     with bottom[0]:
         weights = weights_of(result, item)
         text.label(f"{item} keeps {weights[item]:.0%} of its weight")
-        bars = profiles.item_bars(weights.drop(item), "g: where the rest goes", colour, _SHOWN, ".2~r")
-        chart("weights", "Where the item's weight goes", bars)
+        rest = {str(name): share for name, share in weights.drop(item).head(_SHOWN).items()}
+        st.html(cards.item_bars(rest, colour))
+        text.caption("Where the rest goes: the largest of g.")
     with bottom[1]:
         text.label("Convergence")
         chart(
@@ -67,10 +68,9 @@ def _collapse(trial: Trial, run: Run) -> None:
     text.facts(
         {"on one axis": f"{found.axis_share:.0%}", "ρ with basket size": f"{found.size_correlation:.2f}"}
     )
-    verdict = (
-        "Collapsed: this ranks items by the size of their baskets." if found.collapsed else "No collapse."
+    text.notes(
+        [f"{found.verdict}.", run.sentence], "warning" if found.collapsed or not run.converged else "note"
     )
-    text.notes([verdict, run.sentence], "warning" if found.collapsed or not run.converged else "note")
     if found.collapsed and trial.sharpness != AUTO:
         st.button(
             "Use the automatic setting", on_click=Text(f"lab.{trial.measure}.sharpness").set, args=(AUTO,)

@@ -76,13 +76,10 @@ def _ways_on(lesson: Lesson, route: Sequence[tuple[str, str]], here: int) -> Non
         for key, name in zip((_LESSON, _STEP), route[place], strict=True):
             Text(key).set(name)
 
-    st.button(
-        "Reset",
-        type="tertiary",
-        icon=":material/restart_alt:",
-        on_click=lambda: settings.forget(lambda key: key.startswith(own)),
-        key="lesson-reset",
-    )
+    def reset() -> None:
+        settings.forget(lambda key: key.startswith(own))
+
+    st.button("Reset", type="tertiary", icon=":material/restart_alt:", on_click=reset, key="lesson-reset")
     st.button("Previous", on_click=go, args=(here - 1,), disabled=here == 0, key="lesson-previous")
     st.button(
         "Next",

@@ -67,8 +67,8 @@ def _account(found: Explanation, parts: pd.DataFrame) -> str:
     words = f"The contributions of all {len(parts):,} context items add up to "
     if whole - total > 5e-4:
         words += (
-            f"{total:.3f}. The measure adds {whole - total:.3f} for the two items themselves, more if they are "
-            f"rare or near to many others, which makes {name}."
+            f"{total:.3f}. The measure adds {whole - total:.3f} for the two items themselves, more if they "
+            f"are rare or near to many others, which makes {name}."
         )
     else:
         words += f"{name}."

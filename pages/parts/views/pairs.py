@@ -49,9 +49,13 @@ def show(workspace: Workspace) -> str:
     verdict = st.column_config.TextColumn(
         help="For pairs with a similar context: what lift's 95% interval says."
     )
+    # The measure that orders the rows comes first, since long names can push the last out of sight.
+    leading = comparison.judge if view == "substitutes" else by
+    measures = sorted(comparison.results, key=lambda name: name != leading)
+    columns = ["item A", "item B", "shared rows", "lift", "verdict"]
     tables.show(
         "pairs",
-        frame.drop(columns=["lift low", "lift high"]),
+        frame[columns + [column for name in measures for column in (name, f"{name} rank")]],
         "Pairs of items with each measure's distance and rank",
         lambda row: links.open_pair(row["item A"], row["item B"]),
         {"lift": lift, "verdict": verdict, "shared rows": "shared"},

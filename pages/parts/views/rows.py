@@ -82,14 +82,13 @@ def _card(result: Distances, found: pd.DataFrame, basket: list[str]) -> str:
 
 
 def _smoothed(workspace: Workspace, context: list[str], basket: list[str]) -> None:
-    text.heading("The basket, smoothed", "Its own items (grey), and those that could stand in for them.")
+    text.heading("The basket, smoothed", "Up to five of its items (grey), and the likeliest stand-ins.")
     measure = workspace.measure("smooth", context, "icd").buttons("Smoothed by", label_visibility="collapsed")
     result = workspace.result(measure)
     vector = workspace.derive(("smoothed", *basket), [result], lambda _: smoothed_row(result, basket))
-    colours = [GREY if name in basket else colour_of(measure) for name in vector.index]
-    chart(
-        "smoothed", "The smoothed row", profiles.item_bars(vector, "f(t)", colours, min(len(basket) + 8, 36))
-    )
+    shown = pd.concat([vector[basket].nlargest(5), vector.drop(basket).nlargest(8)])
+    colours = [GREY if name in basket else colour_of(measure) for name in shown.index]
+    chart("smoothed", "The smoothed row", profiles.item_bars(shown, "f(t)", colours, len(shown)))
 
 
 def _against(
