@@ -17,6 +17,7 @@ class Head:
     """`typed` is the header as typed, or None without one. `complete` says that there are no more rows.
 
     `label` and `ignored` are columns that the format itself marks as the class, or as no data.
+    `codes` are a survey's short names, by which columns can be chosen too.
     """
 
     typed: list[str] | None
@@ -24,6 +25,7 @@ class Head:
     complete: bool
     label: int | None = None
     ignored: frozenset[int] = frozenset()
+    codes: tuple[str, ...] = ()
 
     @cached_property
     def width(self) -> int:
@@ -83,7 +85,7 @@ class Head:
         """A column by its name, in any letter case, or by its number from 1."""
         if column in self._positions:
             return self._positions[column]
-        for position, name in enumerate(self.names):
+        for position, name in self._all_names():
             if column.strip().casefold() in (name.casefold(), f"column {position + 1}"):
                 return position
         if column.isdecimal() and 1 <= int(column) <= self.width:
@@ -108,7 +110,7 @@ class Head:
                 from fnmatch import fnmatchcase
 
                 pattern = column.casefold().replace("[", "[[]").replace("?", "[?]")
-                matches = [p for p, name in enumerate(self.names) if fnmatchcase(name.casefold(), pattern)]
+                matches = [p for p, name in self._all_names() if fnmatchcase(name.casefold(), pattern)]
             found += matches or [self.position(option, column)]
         return list(dict.fromkeys(found))
 
@@ -117,6 +119,9 @@ class Head:
 
     def named(self, positions: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.names[position] for position in positions)
+
+    def _all_names(self) -> list[tuple[int, str]]:
+        return [*enumerate(self.names), *((p, code) for p, code in enumerate(self.codes) if code)]
 
     @cached_property
     def _positions(self) -> dict[str, int]:

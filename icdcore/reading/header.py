@@ -7,6 +7,7 @@ from itertools import chain
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
 from icdcore.reading.roles import is_key, roles
+from icdcore.reading.subheader import full_header
 from icdcore.reading.values import CODE, MOMENT, Profile, flag, is_missing, number
 
 MOST_TITLE_ROWS = 12
@@ -75,7 +76,7 @@ def _outranks(rows: Rows, start: int, first: int, options: Options) -> bool:
 
 def _is_header(row: list[str], body: Rows, options: Options, below_title: bool = False) -> bool:
     cells = [cell for cell in row if cell]
-    if _names_a_chosen_column(cells, options):
+    if _names_a_chosen_column(cells, options) or full_header(row, body)[1]:
         return True
     if any(map(is_key, cells)):
         body = [other for other in body if other != row]
@@ -85,7 +86,7 @@ def _is_header(row: list[str], body: Rows, options: Options, below_title: bool =
     seen = Counter(chain.from_iterable(body))
     even = sum(len(other) == len(row) for other in body) >= 0.9 * len(body)
     if all(cell.isdecimal() for cell in cells):
-        return _numbers_are_names(cells, Profile(seen), even)
+        return _is_frame_header(row, body) or _numbers_are_names(cells, Profile(seen), even)
     recurring = sum(cell in seen for cell in cells)
     below = Head(row, body, complete=False)
     pairs = list(zip(row, below.profiles, strict=True))
@@ -122,6 +123,11 @@ def _names_a_chosen_column(cells: list[str], options: Options) -> bool:
     chosen = [options.item, options.id, options.label, *(options.basket or ()), *(options.columns or ())]
     names = {name.casefold() for name in chosen if name and not name.isdecimal()}
     return any(cell.casefold() in names for cell in cells)
+
+
+def _is_frame_header(row: list[str], body: Rows) -> bool:
+    """pandas writes `,0,1` above its index and its unnamed columns."""
+    return len(row) > 1 and row == ["", *map(str, range(len(row) - 1))] and all(other[0] for other in body)
 
 
 def _numbers_are_names(cells: list[str], below: Profile, even: bool) -> bool:
@@ -167,7 +173,7 @@ def _differs_in_kind(cell: str, column: Profile) -> bool:
 
 
 def _has_column_words(cells: list[str], seen: Counter[str]) -> bool:
-    known = [found for cell in cells if (found := roles(cell))]
+    known = [found for cell in cells if (found := roles(cell) - {"remark"})]
     if any("slot" in found for found in known):
         # Items can be called item1 and item2 too. Then there are more of them below.
         return len(known) > 1 and not any("slot" in roles(word) for word in list(seen)[:20])

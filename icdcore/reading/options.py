@@ -55,7 +55,9 @@ class Options:
     bins: int | None = _option(
         "number", "How many ranges a numeric column is cut into (4). 0 leaves it out.", ["categorical"]
     )
-    list_separator: str | None = _option("text", "What stands between the items of a list.", ["list"])
+    list_separator: str | None = _option(
+        "text", "What stands between the items of a list, such as ; or newline.", ["list"]
+    )
     header: bool | None = _option("flag", "Whether the first line names the columns.")
     skip: int | None = _option("number", "How many lines at the top, such as a title, to pass over.")
     separator: str | None = _option(
@@ -116,6 +118,8 @@ def _checked(name: str, kind: Kind, value: Any) -> Any:
     elif kind == "columns":
         several = isinstance(value, Iterable) and not isinstance(value, str)
         return tuple(_text(name, part) for part in (value if several else [value]) if part != "")
+    elif name == "list_separator" and value in ("\n", "\\n", "newline"):
+        return "\n"
     elif name.endswith("separator"):
         if not isinstance(value, str) or not value or set(value) & set('"\r\n'):
             raise InputError(f"{name} is {value!r}. Give {some(SEPARATORS, 9)} or the text itself.")

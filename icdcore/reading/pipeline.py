@@ -9,7 +9,7 @@ from icdcore.progress import Progress, report
 from icdcore.reading.account import Alternative, Reading, ReadingError
 from icdcore.reading.cells import Cells, no_rows
 from icdcore.reading.formats import Found, open_cells
-from icdcore.reading.layouts import BUILDERS, guess_layout, other_layouts
+from icdcore.reading.layouts import BUILDERS, guess_layout, long_columns, other_layouts
 from icdcore.reading.layouts.result import Result
 from icdcore.reading.objects import as_frame, direct_table
 from icdcore.reading.options import LAYOUTS, Options
@@ -75,6 +75,10 @@ def _alternatives(cells: Cells, result: Result, found: Found, given: Options) ->
     }
     for other in other_layouts(cells.head, layout):
         choices[LAYOUTS[other]] = replace(about_file, layout=other, header=given.header)
+        if other == "long" and long_columns.likeliest_basket(cells.head, None) is None:
+            # With no column to guess, the reading would be refused.
+            first = None if long_columns.fits(cells.head) else (cells.head.names[0],)
+            choices[LAYOUTS[other]] = replace(choices[LAYOUTS[other]], basket=first)
     if same_header.header is not None and layout == "baskets":
         label = "The first line is a basket" if same_header.header else "The first line is a header"
         if len(cells.head.rows) > 1 or same_header.header:

@@ -13,7 +13,8 @@ _ROLES = {
     "order": "(order|invoice|transaction|trans|txn|tx|basket|receipt|ticket|bill|cart|session|visit|sale"
     f"|purchase|tid|bon|beleg|rechnung|rechnungs|bestellung|bestell|commande|facture|pedido|factura)s?{_KEY}",
     "person": "(user|customer|cust|client|member|shopper|household|respondent|person|patient|student|visitor"
-    f"|viewer|account|recipe|playlist|doc|document|kunde|kunden|cliente|uid)({_KEY}| ?name)",
+    "|viewer|reader|listener|buyer|account"
+    f"|recipe|playlist|doc|document|kunde|kunden|cliente|uid)({_KEY}| ?name)",
     "id": r"(.* )?id|id .*|index|idx|key|row|no|nr|name|unnamed 0|level 0|timestamp",
     "item": rf"(line ?item |menu )?({_PRODUCT})s?({_KEY}| ?(name|title|desc|description|list|sku)"
     "| (bought|purchased|ordered))",
@@ -25,6 +26,12 @@ _ROLES = {
     "topic": "species|party|outcome|cluster|segment|cuisine",
     "rating": "(.* )?(rating|score|stars|plays)",
     "detail": "date|time|day|datum|price|amount|total|store|country",
+    "place": "(store|shop|branch|outlet|location|till|register|terminal|pos|lane|checkout|filiale|kasse"
+    f"|magasin|caisse|tienda|caja)({_KEY}| ?name)",
+    "sample": f"(site|plot|sample|station|transect|quadrat|subject)({_KEY}| ?name)",
+    "finding": f"(species|taxon|taxa|otu|gene|protein|mutation)({_KEY}| ?(name|symbol))",
+    "maker": "(artist|genre|tag|keyword) ?(name|title)",
+    "remark": "(remark|note|comment|memo|bemerkung|kommentar)(s|en|e)?",
     "slot": rf"({_PRODUCT}|v|x|col|column|field|var|unnamed)s? ?\d+",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}

@@ -12,9 +12,12 @@ JOINER = "\x1d"
 WHOLE_LINE = "\x1c"
 
 _SEPARATORS = ("\t", "::", ";", "|", ",", "，", "、")
+# Names hold these too, so they part items only with spaces around them.
+_SIGNS = (" / ", " + ")
 _QUOTED = re.compile(r'(?<![^\s,;|:])"[^"]*(?:""[^"]*)*"')
 _BRACKETED = re.compile(r"(?:\[(.*)\]|\{(.*)\}|(?:c|frozenset)?\(\{?(\s*['\"].*?)\}?\)),?", re.S)
 _ELEMENT = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(?=[\s,]|$)|([^,]+)""")
+_ASIDE = re.compile(r"(\((?:[^()]|\([^()]*\))*\))")
 _NUMBERS = re.compile(r"[\d\s.-]+")
 
 
@@ -31,6 +34,9 @@ def guess_separator(lines: list[str]) -> str:
     best = max(scores, key=lambda separator: scores[separator])
     spaced = sum(" " in line.strip() for line in lines)
     if scores[best][1] == 0:
+        for sign in _SIGNS:
+            if sum(sign in line for line in lines) >= 0.3 * len(lines):
+                return sign
         # "item 1", "item 2" and so on are whole names.
         one_stem = len(lines) > 2 and all(len(line.split()) == 2 for line in lines)
         one_stem = one_stem and len({line.split()[0] for line in lines}) == 1 and not lines[0][0].isdigit()
@@ -62,11 +68,25 @@ def splitter(separator: str) -> Callable[[str], list[str]]:
                 if quoted
                 else inside.split(separator)
             )
+        elif "(" in cell and separator in (",", ";", *_SIGNS):
+            parts = _split_outside_brackets(cell, separator)
         else:
             parts = cell.split(separator)
         return [name for part in parts if (name := part.strip())]
 
     return split
+
+
+def _split_outside_brackets(cell: str, separator: str) -> list[str]:
+    """`Hot drinks (tea, coffee)` is one item, but `(tea, coffee)` alone is a list."""
+    if re.fullmatch(r"\([^()]*\)", cell) and separator in cell:
+        return cell[1:-1].split(separator)
+    parts = [""]
+    for place, text in enumerate(_ASIDE.split(cell)):
+        first, *rest = [text] if place % 2 else text.split(separator)
+        parts[-1] += first
+        parts += rest
+    return parts
 
 
 def _inside_brackets(cell: str) -> str | None:
@@ -91,12 +111,28 @@ def list_separator(column: Profile) -> str | None:
     best = max(holding, key=lambda mark: holding[mark])
     # Option texts often hold a comma, so a rarer semicolon or bar still wins.
     best = next(mark for mark in holding if holding[mark] >= holding[best] / 2)
+    for sign in _SIGNS:
+        signed = sum(n for cell, n in column.values.items() if sign in cell)
+        # The parts of `Small / Red` keep their places, and the items of a list do not.
+        if signed > max(holding[best], column.filled / 5) and _move([c.split(sign) for c in column.values]):
+            return sign
     if holding[best]:
         return best
     if is_bracketed(column):
         return ","
     spaced = any(" " in cell for cell in column.values)
     return " " if spaced and column.mostly(lambda cell: cell.replace(" ", "").isdecimal()) else None
+
+
+def sign_in(cells: list[str]) -> str | None:
+    """The sign that joins the items of cells known to be lists, if there is one."""
+    return next((sign for sign in _SIGNS if any(sign in cell for cell in cells)), None)
+
+
+def _move(lists: list[list[str]]) -> bool:
+    """Whether the same parts turn up at different places."""
+    places = {(part, place) for found in lists for place, part in enumerate(found)}
+    return len(places) >= 1.1 * len({part for part, _ in places})
 
 
 def is_bracketed(column: Profile) -> bool:
@@ -119,8 +155,7 @@ def list_length(column: Profile, expected: bool) -> float:
     parts = [part for found, _ in lists for part in found]
     if length < 1.15 or len(set(parts)) > (1 if expected else 0.75) * len(parts):
         return 0
-    places = {(part, place) for found, _ in lists for place, part in enumerate(found)}
-    moving = len(places) >= 1.1 * len(set(parts))
+    moving = _move([found for found, _ in lists])
     if expected:
         return length if length >= 1.5 or moving or separator == "|" else 0
     return length if moving or (separator in "|;" and len({len(found) for found, _ in lists}) > 1) else 0

@@ -1,6 +1,7 @@
 """Bytes as pieces of UTF-8 text that end at a line end, whatever the encoding and the line ends."""
 
 import codecs
+import math
 import re
 from collections.abc import Callable, Iterator
 
@@ -15,7 +16,7 @@ PIECE_BYTES = 2**22
 LONGEST_LINE_BYTES = 2**26
 _SAMPLE_BYTES = 2**16
 # Left to choose among all encodings, the detector turns "crème" into "crčme" on short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _DOCUMENT = re.compile(rb'\s*(%PDF|<\?xml|<!doctype|<html|{\\rtf|\[?\s*{\s*"[^"\n]*"\s*:)', re.I)
 
@@ -84,9 +85,13 @@ class Text:
 
     def _utf8(self) -> Iterator[tuple[bytes, bool]]:
         decoder = None
-        for data, last in self._stream.chunks(PIECE_BYTES):
+        chunks = self._stream.chunks(PIECE_BYTES)
+        for data, last in chunks:
             report(self._progress, 0.95 * self._stream.done(), "Reading the file")
             if self.encoding is None and not data.isascii():
+                if not last and data[:-_SAMPLE_BYTES].isascii():  # Too little to judge by.
+                    more, last = next(chunks)
+                    data += more
                 self.encoding = _detect(data, last)
             if self.encoding is None or codecs.lookup(self.encoding).name == "utf-8":
                 yield data, last
@@ -102,17 +107,21 @@ def _require_utf8(piece: bytes) -> None:
 
 
 def _detect(data: bytes, last: bool) -> str:
-    """Judged on some whole lines, from the first that is not plain ASCII."""
+    """Judged on a sample from the first byte that is not plain ASCII."""
     from charset_normalizer import from_bytes
 
-    start = data.rfind(b"\n", 0, np.argmax(np.frombuffer(data, np.uint8) > 127)) + 1
+    start = int(np.argmax(np.frombuffer(data, np.uint8) > 127)) // 4 * 4
     sample = data[start : start + _SAMPLE_BYTES]
     if not last or start + len(sample) < len(data):
-        sample = sample[: sample.rfind(b"\n")]
-    best = from_bytes(sample, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if best is None:
+        # Before a separator, at a multiple of four bytes, no encoding has half a character.
+        ends = (at for at in range(len(sample) // 4 * 4 - 4, 0, -4) if sample[at] in b"\0\t\n\r ,;|")
+        sample = sample[: next(ends, None)]
+    # Without a threshold, every encoding that decodes the sample is a match. Their ranking is for prose,
+    # and puts "â‚¬" above "€", so UTF-8 goes first.
+    matches = from_bytes(sample, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    if not matches:
         raise _not_text()
-    return best.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def occurrences(data: bytes, character: str) -> int:

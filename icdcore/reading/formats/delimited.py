@@ -15,18 +15,20 @@ from icdcore.reading.head import Head
 from icdcore.reading.header import find_header
 from icdcore.reading.options import Options
 from icdcore.reading.separators import guess_separator
+from icdcore.reading.subheader import full_header
 from icdcore.reading.text import Text
+from icdcore.reading.totals import is_total_line
 
 _DECLARATION = re.compile(r'"?sep=(.)')
 # A code fence, Excel's line that names the separator, a comment or nothing. "# ,a,b" is a header.
 _PREAMBLE = re.compile(r'```.*|"?sep=.["\W]*|#(#| +[^,;\t ]).*|#?\s*')
 _MARKDOWN_RULE = re.compile(r"[ :-]*\|[ :|]*---[ :|-]*")
 _UNIT = re.compile(r"[-–$€£%#]|\([^\W\d]{1,5}\)|k?g|pcs|EUR|USD|GBP")
-_TOTALS = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt)\W(\W|total)*\d[\W\d]*")
 
 _FEW_COLUMNS = 300
 _SKIPPED = {
     "empty": "Skipped {} with no content.",
+    "blank": "Kept {} of blank cells, each as an empty basket.",
     "header": "Skipped the header where it comes again: {}.",
     "long": "Left out {} with more cells than there are columns. Quote any text that holds the separator.",
     "short": "Took the missing cells as blank in {} with fewer cells than there are columns.",
@@ -56,8 +58,10 @@ class Delimited(Cells):
         else:
             start, has_header = (0, False) if names else find_header(rows, options)
             passed += text.take_lines(_line_count(rows[:start]))
-            body = [row for row in rows[start + has_header :] if any(row)]
-            head = self._head(rows[start], body, complete) if has_header else Head(names, body, complete)
+            if has_header:
+                head = self._head(rows[start], rows[start + 1 :], complete)
+            else:
+                head = Head(names, [row for row in rows[start:] if any(row)], complete)
         self.head = head
         self.skip = len(passed) if options.skip is None else options.skip
         if head.complete and len(head.rows) > 1 and self._is_footer(self.separator.join(head.rows[-1])):
@@ -65,8 +69,16 @@ class Delimited(Cells):
         if titles := [title[:60] for line in passed if (title := line.strip(self.separator + ' "'))]:
             self.notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {some(titles, 3)}.")
 
-    def _head(self, header: list[str], body: list[list[str]], complete: bool) -> Head:
+    def _head(self, header: list[str], below: list[list[str]], complete: bool) -> Head:
         line = "\n".join(self._text.take_lines(_line_count([header])))
+        names, more = full_header(header, below)
+        body = [row for row in below[more:] if any(row)]
+        if more:
+            self._text.take_lines(_line_count(below[:more]))
+            self.notes.append(
+                f"Took the first {more + 1} rows of the table as its header, as surveys have it."
+            )
+            return Head(names, body, complete, codes=tuple(header))
         if _MARKDOWN_RULE.fullmatch(self._text.lines(1)[0]):
             self._text.take_lines(1)
             body = body[1:]
@@ -83,16 +95,16 @@ class Delimited(Cells):
         return Head(_aligned(header, body), body, complete)
 
     def _is_footer(self, line: str) -> bool:
-        is_total = self.head.typed is not None and len(line) < 10_000 and _TOTALS.fullmatch(line)
-        return line == "```" or bool(is_total)
+        header = self.head.typed
+        return line == "```" or bool(header and len(line) < 100_000 and is_total_line(line, header))
 
     def blocks(self) -> Iterator[Block]:
-        for piece in self._pieces():
-            yield self._filled_rows(piece)
+        for piece, last in self._pieces():
+            yield self._filled_rows(piece, last)
 
     def columns(self, positions: Sequence[int]) -> list[Column]:
         distinct = list(dict.fromkeys(positions))
-        parts = [self._columns_of(piece, distinct) for piece in self._pieces()]
+        parts = [self._columns_of(piece, last, distinct) for piece, last in self._pieces()]
         if not parts:
             raise no_rows()
         whole = dict(zip(distinct, map(Column.joined, zip(*parts, strict=True)), strict=True))
@@ -112,7 +124,7 @@ class Delimited(Cells):
             ]
         return rows, complete
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _pieces(self) -> Iterator[tuple[bytes, bool]]:
         header = self._repeated_header
         for piece, last in self._text.pieces():
             if header and header in piece:
@@ -121,7 +133,7 @@ class Delimited(Cells):
             if last:
                 piece = self._without_footer(piece)
             if piece:
-                yield piece
+                yield piece, last
         self.notes += [_SKIPPED[why].format(counted(n, "line")) for why, n in self._skipped.items() if n]
 
     def _without_footer(self, piece: bytes) -> bytes:
@@ -133,19 +145,25 @@ class Delimited(Cells):
             return piece[:start]
         return piece[: piece.find(b"\n", end) + 1] if end else b""
 
-    def _filled_rows(self, piece: bytes) -> Block:
+    def _filled_rows(self, piece: bytes, last: bool) -> Block:
         block = split_rows(piece, self.separator, self._quote)
         filled = block.rows_with(is_filled(block.words).take(block.codes))
+        if self.keeps_blank_rows and not filled.all():
+            # Below the last filled row, they are only what a spreadsheet leaves behind.
+            inside = np.logical_or.accumulate(filled[::-1])[::-1] | (not last)
+            blank = ~filled & inside & (block.widths == self.head.width)
+            self._skipped["blank"] += int(blank.sum())
+            filled |= blank
         self._skipped["empty"] += len(filled) - int(filled.sum())
         return block.keep_rows(filled)
 
-    def _columns_of(self, piece: bytes, positions: list[int]) -> list[Column]:
+    def _columns_of(self, piece: bytes, last: bool, positions: list[int]) -> list[Column]:
         width = self.head.width
         few = len(positions) <= _FEW_COLUMNS
         columns = few and split_columns(piece, self.separator, self._quote, width, positions)
         if columns and not _has_blank_row(columns):
             return [column.narrowed() for column in columns]
-        block = self._filled_rows(piece)
+        block = self._filled_rows(piece, last)
         if (block.widths > width).any():
             too_long = block.rows_with(is_filled(block.words)[block.codes] & (block.places >= width))
             self._skipped["long"] += int(too_long.sum())

@@ -11,6 +11,7 @@ from icdcore.errors import InputError
 from icdcore.reading.cells import Column, Grid, no_rows, tidy
 from icdcore.reading.separators import JOINER
 from icdcore.reading.sources import Stream, require_unpacked_size
+from icdcore.reading.totals import is_total_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +44,13 @@ def frame_cells(frame: pd.DataFrame) -> Grid:
     if any(index.names) or not index.equals(pd.RangeIndex(len(frame))):
         names[:0] = [cell_text(name) for name in index.names]
         series[:0] = [index.get_level_values(level) for level in range(index.nlevels)]
-    return Grid(names, len(frame), lambda position, rows: _column(series[position].array[:rows]))
+    last = ",".join(cell_text(values.array[-1]) for values in series)
+    has_totals = len(frame) > 1 and is_total_line(last, names)
+    length = len(frame) - has_totals
+    grid = Grid(names, length, lambda position, rows: _column(series[position].array[: rows or length]))
+    if has_totals:
+        grid.notes.append(f"Skipped the last row, which holds totals: '{last[:60]}'.")
+    return grid
 
 
 def _column(values: Any) -> Column:

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from icdcore.reading.cells import Cells
 from icdcore.reading.head import Head
-from icdcore.reading.layouts import baskets, binary, categorical, lists, long, long_columns
+from icdcore.reading.layouts import baskets, binary, categorical, lists, long, long_columns, long_pairs
 from icdcore.reading.layouts.result import Result, RowKeys
 from icdcore.reading.options import Options
 from icdcore.reading.separators import list_length
@@ -50,7 +50,8 @@ def guess_layout(cells: Cells, options: Options) -> str:
         return "baskets"
     if (with_lists and (options.columns is None or len(positions) == 1)) or plural == set(positions) != set():
         return "list"
-    if len(positions) > 1 and baskets.fits(head, positions) and not _are_numbers(head, positions):
+    spots = sorted(set(positions) - set(baskets.remarks(head, positions)))
+    if len(spots) > 1 and baskets.fits(head, spots) and not _are_numbers(head, spots):
         return "baskets"
     return (
         "long" if is_long or (whole and head.width == 2 and named_items == set(positions)) else "categorical"
@@ -64,7 +65,8 @@ def other_layouts(head: Head, layout: str) -> list[str]:
     everything = dict(enumerate(head.profiles))
     possible = {
         "baskets": layout != "list" and (layout != "binary" or head.typed is None),
-        "long": layout not in ("binary", "list") and (head.width == 2 or long_columns.fits(head)),
+        "long": head.width <= long_pairs.NARROW
+        or (layout not in ("binary", "list") and long_columns.fits(head)),
         "binary": len(binary.item_columns(head, everything)) >= max(2, head.width / 3)
         and layout != "baskets",
         "categorical": not all(column.is_free_text and not column.is_numeric for column in head.profiles[1:]),

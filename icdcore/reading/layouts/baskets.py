@@ -16,7 +16,7 @@ from icdcore.reading.layouts import lists
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
 from icdcore.reading.roles import is_key, roles
-from icdcore.reading.values import Profile
+from icdcore.reading.values import MOMENT, Profile
 from icdcore.table import ones_matrix
 
 _PADDING = ("NA", "NaN", "nan", "None", "NULL", "null", "N/A", "#N/A", "?", "-", "0")
@@ -57,7 +57,7 @@ def build(cells: Cells, options: Options) -> Result:
     chosen = None if options.columns is None else head.positions("columns", options.columns)
     guess = None if cells.rename or (chosen and 0 in chosen) else _leading_id(head)
     keys = RowKeys(head.optional("id", options.id, guess), head.optional("label", options.label))
-    unused = _unused(head, keys, chosen)
+    unused = [] if cells.rename and chosen is None else _unused(head, keys, chosen)
     padding = padding_word(head)
     numbers: dict[str, int] = {}
 
@@ -91,6 +91,9 @@ def build(cells: Cells, options: Options) -> Result:
     result.describe_rows(head, keys, dict(zip(keys.positions, key_columns, strict=True)))
     if unused:
         result.note_unused(head, set(range(head.width)) - set(unused))
+        if chosen is None and head.complete:
+            every = head.named(p for p in range(head.width) if p not in keys.positions)
+            result.alternatives["The columns left out hold items too"] = {"columns": every}
     if padding:
         result.notes.append(f"Took '{padding}' as padding, because it only fills up the ends of rows.")
     if broken := [name[:40] for name in numbers if "\n" in name]:
@@ -120,7 +123,35 @@ def _unused(head: Head, keys: RowKeys, chosen: list[int] | None) -> list[int]:
     if numbered := slots(head):
         return [p for p in others if p not in numbered and (p < numbered[0] or not head.is_unnamed(p))]
     details = {"order", "person", "id", "detail", "quantity"}
-    return [p for p in others[:-1] if head.typed is not None and roles(head.names[p]) & details]
+    named = [p for p in others[:-1] if head.typed is not None and roles(head.names[p]) & details]
+    return sorted({*named, *remarks(head, others), *_stamps(head, others)})
+
+
+def remarks(head: Head, positions: list[int]) -> list[int]:
+    """Columns such as "Notes", where at least two others are left to hold the items."""
+    found = [p for p in head.with_role("remark") if p in positions]
+    return found if len(positions) - len(found) > 1 else []
+
+
+def _stamps(head: Head, positions: list[int]) -> list[int]:
+    """Leading columns that date every line, and the line's number after a date, before items that do not."""
+    stamps: list[int] = []
+    for position in positions[:4]:
+        cells = [row[position] if position < len(row) else "" for row in head.rows]
+        column = Profile(Counter(cells))
+        numbers_lines = position == 1 and column.is_unique and column.is_code and _is_dated(head)
+        if column.rows < 2 or column.filled < 0.9 * column.rows or not (column.is_moment or numbers_lines):
+            break
+        stamps.append(position)
+    if not stamps:
+        return []
+    rest = Profile(Counter(chain.from_iterable(row[stamps[-1] + 1 :] for row in head.rows)))
+    alike = rest.mostly(MOMENT.fullmatch, 0.2) or (rest.is_code and not head.profiles[stamps[0]].is_moment)
+    return stamps if rest.filled and not alike else []
+
+
+def _is_dated(head: Head) -> bool:
+    return all(MOMENT.fullmatch(row[0]) for row in head.rows)
 
 
 def _leading_id(head: Head) -> int | None:

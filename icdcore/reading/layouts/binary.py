@@ -10,6 +10,7 @@ from icdcore.reading.cells import Cells, Column
 from icdcore.reading.head import Head
 from icdcore.reading.layouts.result import Result, RowKeys, columns_matrix
 from icdcore.reading.options import Options
+from icdcore.reading.totals import is_row_total, is_total_name
 from icdcore.reading.values import Profile, flag, is_missing, number
 
 
@@ -47,7 +48,7 @@ def _is_own_word(column: Profile, uses: Counter[str]) -> bool:
 
 
 def _is_summary(name: str) -> bool:
-    return name.lower() in ("total", "sum", "grand total", "count", "age")
+    return is_total_name(name) or name.lower() in ("count", "age")
 
 
 def _low_share(column: Profile) -> float:
@@ -59,11 +60,14 @@ def build(cells: Cells, options: Options) -> Result:
     chosen = None if options.columns is None else head.positions("columns", options.columns)
     keys = RowKeys.settle(head, options, chosen or ())
     wanted = [p for p in range(head.width) if p not in head.ignored] if chosen is None else chosen
+    cells.keeps_blank_rows = _only_ticks(head)
     columns = dict(zip([*wanted, *keys.positions], cells.columns([*wanted, *keys.positions]), strict=True))
     if chosen is None:
         chosen, keys = _settle(
             head, options, keys, {p: columns[p] for p in wanted if p not in keys.positions}
         )
+    totals = _totals(head, chosen, columns) if options.columns is None else []
+    with_totals, chosen = chosen, [p for p in chosen if p not in totals]
     if not chosen:
         raise InputError(
             "No column holds 0/1, yes/no, ticks or counts. Set present to the value that means present, "
@@ -76,7 +80,10 @@ def build(cells: Cells, options: Options) -> Result:
     result = Result(matrix, _item_names(head, profiles), sentence, {"columns": head.named(chosen)})
     result.describe_rows(head, keys, columns)
     why = " with other values than present and absent" if options.columns is None else ", as chosen"
-    result.note_unused(head, {*chosen, *keys.positions}, why)
+    result.note_unused(head, {*with_totals, *keys.positions}, why)
+    for name in head.named(totals):
+        result.notes.append(f"Left out the column '{name}', which is each row's total.")
+        result.alternatives[f"'{name}' is an item too"] = {"columns": head.named(with_totals)}
     result.notes += _rules_used(list(profiles.values()), options.present)
     typed = Counter(head.typed[p] for p in chosen if head.typed and head.typed[p])
     if twice := [name for name, count in typed.items() if count > 1]:
@@ -84,6 +91,14 @@ def build(cells: Cells, options: Options) -> Result:
     for question, positions in _questions(head, profiles).items():
         result.alternatives[f"Only '{question}'"] = {"columns": head.named(positions)}
     return result
+
+
+def _only_ticks(head: Head) -> bool:
+    """Whether every column says absent with a blank, so that an empty basket is a row of blanks."""
+    return head.width > 1 and all(
+        not column.filled or ((column.is_flag or column.is_option) and False not in map(flag, column.values))
+        for column in head.profiles
+    )
 
 
 def _settle(
@@ -108,6 +123,14 @@ def _settle(
         if 1 < column.distinct < column.filled and not column.is_free_text and not column.is_moment:
             keys = RowKeys(keys.id, texts[0])
     return chosen, keys
+
+
+def _totals(head: Head, chosen: list[int], columns: dict[int, Column]) -> list[int]:
+    """The last or the first item column, if it only adds up the others."""
+    for end in chosen[-1:] + chosen[:1]:
+        if is_row_total(head.names[end], columns[end], [columns[p] for p in chosen if p != end]):
+            return [end]
+    return []
 
 
 def _has_a_slip(column: Profile) -> bool:

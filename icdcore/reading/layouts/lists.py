@@ -8,7 +8,7 @@ from icdcore.reading.head import Head
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
-from icdcore.reading.separators import list_length, list_separator, splitter
+from icdcore.reading.separators import list_length, list_separator, sign_in, splitter
 from icdcore.table import ones_matrix
 
 # In a cell of its own, these stand for "no list". Inside a list they are names like any other.
@@ -61,7 +61,8 @@ def build(cells: Cells, options: Options) -> Result:
     columns = dict(zip(wanted, cells.columns(wanted), strict=True))
     column = columns[position]
     separator = options.list_separator or list_separator(head.profiles[position])
-    separator = separator or list_separator(column.profile) or (" " if _words_recur(column.texts) else ",")
+    separator = separator or list_separator(column.profile) or sign_in(column.texts)
+    separator = separator or (" " if _words_recur(column.texts) else ",")
     split = splitter(separator)
     lists = [split(word) for word in column.texts]
     listed = {name for names in lists if len(names) > 1 for name in names}

@@ -15,6 +15,8 @@ from icdcore.reading.layouts import long_columns
 from icdcore.reading.layouts.result import Result, note_repeats, pairs_matrix, row_ids
 from icdcore.reading.naming import readable_names
 from icdcore.reading.options import Options
+from icdcore.reading.roles import is_key, roles
+from icdcore.reading.totals import subtotal_lines
 from icdcore.reading.values import is_missing, number
 
 _NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "#N/A"]
@@ -22,7 +24,7 @@ _NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "#N/A"]
 
 @dataclass
 class _Plan:
-    """Column positions. `date` may join the basket's key, and `amount` is a quantity that nobody chose."""
+    """Column positions. `places` and `date` may join the key. `amount` is a quantity that nobody chose."""
 
     basket: list[int]
     item: int
@@ -32,15 +34,17 @@ class _Plan:
     label: int | None
     date: int | None
     amount: int | None
+    places: list[int]
 
 
 def _plan(head: Head, options: Options) -> _Plan:
     item = head.optional("item", options.item or None)
     basket = head.positions("basket", options.basket or ())
+    if not basket and (pair := long_columns.unkeyed_pair(head)) and item in (None, *pair):
+        basket, item = ([pair[1]], pair[0]) if item == pair[0] else ([pair[0]], pair[1])
     if not basket:
-        keys = (p for role in ("order", "person", "id") for p in head.with_role(role) if p != item)
         guess = long_columns.basket_column(head, item)
-        guess = next(keys, int(item == 0) if head.width == 2 else None) if guess is None else guess
+        guess = long_columns.likeliest_basket(head, item) if guess is None else guess
         basket = [] if guess is None else [guess]
     item = long_columns.item_column(head, basket) if item is None and basket else item
     if not basket or item is None or item in basket:
@@ -52,12 +56,13 @@ def _plan(head: Head, options: Options) -> _Plan:
     return _Plan(
         basket,
         item,
-        head.optional("name", options.name, next(iter(long_columns.describing(head, item, "name")), None)),
+        head.optional("name", options.name, long_columns.name_column(head, item)),
         head.optional("quantity", options.quantity),
         groups if options.group is None else head.positions("group", options.group),
         head.optional("label", options.label),
         None if options.basket else long_columns.date_column(head, basket[0]),
         None if options.quantity else next((p for p in head.with_role("quantity") if p != item), None),
+        [] if options.basket else long_columns.place_columns(head, [*basket, item]),
     )
 
 
@@ -65,14 +70,16 @@ def build(cells: Cells, options: Options) -> Result:
     head = cells.head
     plan = _plan(head, options)
     optional = (plan.name, plan.quantity, plan.label, plan.date, plan.amount)
-    wanted = [*plan.basket, plan.item, *plan.groups, *(p for p in optional if p is not None)]
+    wanted = [*plan.basket, plan.item, *plan.groups, *plan.places, *(p for p in optional if p is not None)]
     columns = dict(zip(wanted, cells.columns(wanted), strict=True))
     notes: list[str] = []
+    if (sums := subtotal_lines(columns[plan.basket[0]], columns[plan.item])) is not None:
+        columns = {p: Column.of(column.words, column.dense()[~sums]) for p, column in columns.items()}
+        notes.append(f"Left out {counted(int(sums.sum()), 'line')} of totals, with no item.")
     if long_columns.is_written_once(head, plan.basket[0]) and _never_repeats(columns[plan.basket[0]]):
         columns |= {position: _filled_down(columns[position]) for position in plan.basket}
         notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
-    if plan.date is not None and _splits_baskets(columns[plan.basket[0]], columns[plan.date]):
-        plan.basket.append(plan.date)
+    _complete_key(head, plan, columns, notes)
     lines = _usable_lines(head, plan, columns, notes)
     keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
     rows, row_count = _basket_numbers(keys)
@@ -156,10 +163,33 @@ def _basket_numbers(keys: list[Column]) -> tuple[Ints, int]:
     return numbers, len(distinct)
 
 
-def _splits_baskets(key: Column, date: Column) -> bool:
-    """Whether the key is really a customer who comes on several dates, and buys several things each time."""
-    visits = _basket_numbers([key, date])[1]
-    return visits > 1.05 * len(key.words) and key.length >= 1.2 * visits
+def _complete_key(head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]) -> None:
+    """Add the stores, tills and date within which alone the key names one basket."""
+    if not plan.places and plan.date is None:
+        return
+    key = columns[plan.basket[0]]
+    count = len(key.words)
+    is_person = "person" in roles(head.names[plan.basket[0]])
+
+    def baskets_with(position: int) -> int:
+        return _basket_numbers([columns[p] for p in (*plan.basket, position)])[1]
+
+    for place in list(plan.places):
+        split, profile = baskets_with(place), columns[place].profile
+        # Each blank cell may split a basket too, and that says nothing.
+        if split <= count + profile.rows - profile.filled:
+            plan.places.remove(place)
+        # A customer is the same in any store, and an order's lines may come from several.
+        elif not is_person and key.length >= 1.2 * split:
+            notes.append(
+                f"Kept baskets apart by '{head.names[place]}' too, because the same "
+                f"'{head.names[plan.basket[0]]}' comes with several."
+            )
+            plan.basket.append(place)
+            count = split
+    # A customer comes on several dates, and buys several things each time.
+    if plan.date is not None and 1.05 * count < baskets_with(plan.date) <= key.length / 1.2:
+        plan.basket.append(plan.date)
 
 
 def _usual_words(items: Ints, column: Column, codes: Ints, item_count: int) -> list[str]:
@@ -190,6 +220,7 @@ def _alternatives(head: Head, plan: _Plan) -> dict[str, dict[str, object]]:
     keys = [[p] for role in ("order", "person") for p in head.with_role(role)] + [plan.basket[:1]]
     if plan.date is not None:
         keys.append([plan.basket[0], plan.date])
+    keys.append([plan.basket[0], *plan.places])
     item = head.names[plan.item]
     found: dict[str, dict[str, object]] = {}
     for key in keys:
@@ -198,7 +229,15 @@ def _alternatives(head: Head, plan: _Plan) -> dict[str, dict[str, object]]:
                 "basket": head.named(key),
                 "item": item,
             }
-    for position in head.with_role("description"):
+    if len(plan.basket) == 1 and not is_key(key_name := head.names[plan.basket[0]]):
+        found[f"One basket for each {item}, with '{key_name}' as the item"] = {
+            "basket": (item,),
+            "item": key_name,
+        }
+    for position in head.with_role("maker"):
         if position not in (plan.item, plan.name, *plan.basket):
+            found[f"The items are '{head.names[position]}'"] = {"item": head.names[position]}
+    for position in head.with_role("description"):
+        if position not in (plan.item, plan.name, *plan.basket, *head.with_role("maker")):
             found[f"Name the items by '{head.names[position]}'"] = {"name": head.names[position]}
     return found

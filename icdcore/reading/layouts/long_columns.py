@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from icdcore.reading.head import Head
+from icdcore.reading.layouts import long_pairs
 from icdcore.reading.roles import roles
 from icdcore.reading.values import DAY, number
 
@@ -69,6 +70,43 @@ def _pair_count(head: Head, basket: list[int], position: int) -> int:
 
 
 def fits(head: Head) -> bool:
+    return _fits_by_key(head) or long_pairs.basket_and_item(head) is not None
+
+
+def unkeyed_pair(head: Head) -> tuple[int, int] | None:
+    """The basket and the item, where no key is found or the first column is named like items."""
+    first = basket_column(head)
+    if first is not None and _fits_by_key(head) and not long_pairs.is_named_item(head, first):
+        return None
+    return long_pairs.basket_and_item(head)
+
+
+def likeliest_basket(head: Head, item: int | None) -> int | None:
+    """For a table that is said to be long: a named key, or in a narrow one the first column that repeats."""
+    others = [p for p in range(head.width) if p != item]
+    keys = [p for role in ("order", "person", "id") for p in head.with_role(role) if p != item]
+    if 1 < head.width <= long_pairs.NARROW:
+        keys += [p for p in others if head.width == 2 or _repeats(head, p)]
+    return next(iter(keys), None)
+
+
+def place_columns(head: Head, taken: list[int]) -> list[int]:
+    """Stores and tills, each of which may count its receipts from 1."""
+    return [p for p in head.with_role("place") if p not in taken]
+
+
+def name_column(head: Head, item: int) -> int | None:
+    """A name for each code. An artist is no name for a track, though each track has one."""
+    if "name" in roles(head.names[item]) and not head.profiles[item].is_code:
+        return None
+    for position in describing(head, item, "name"):
+        same_thing = head.names[position][:3].lower() == head.names[item][:3].lower()
+        if same_thing or "maker" not in roles(head.names[position]):
+            return position
+    return None
+
+
+def _fits_by_key(head: Head) -> bool:
     basket = basket_column(head) if head.width > 1 else None
     item = None if basket is None else item_column(head, [basket])
     if basket is None or item is None:
@@ -88,8 +126,9 @@ def fits(head: Head) -> bool:
 def _has_long_shape(head: Head, basket: int, item: int) -> bool:
     """A key, an item, and beside them nothing but numbers and dates."""
     key, items, rows = head.profiles[basket], head.profiles[item], len(head.rows)
+    index = 0 if head.typed is not None and head.is_unnamed(0) else None
     extras = [
-        head.profiles[p] for p in range(head.width) if p not in (basket, item) and head.profiles[p].filled
+        column for p, column in enumerate(head.profiles) if p not in (basket, item, index) and column.filled
     ]
     in_runs = sum(1 for _ in groupby(head.columns[basket])) == key.distinct
     if key.distinct < 2 or items.filled < 0.9 * rows or len(extras) > 3:
