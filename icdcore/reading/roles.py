@@ -27,7 +27,7 @@ _ROLES = {
     "rating": "(.* )?(rating|score|stars|plays)",
     "detail": "date|time|day|datum|price|amount|total|store|country",
     "place": "(store|shop|branch|outlet|location|till|register|terminal|pos|lane|checkout|filiale|kasse"
-    f"|magasin|caisse|tienda|caja)({_KEY}| ?name)",
+    f"|magasin|caisse|tienda|caja)({_KEY}| ?(name|location))",
     "sample": f"(site|plot|sample|station|transect|quadrat|subject)({_KEY}| ?name)",
     "finding": f"(species|taxon|taxa|otu|gene|protein|mutation)({_KEY}| ?(name|symbol))",
     "maker": "(artist|genre|tag|keyword) ?(name|title)",

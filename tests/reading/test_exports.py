@@ -169,6 +169,7 @@ def test_remarks_beside_baskets():
         ("what,where,how", "{name},w{number},kind{small}"),
         ("tag,post", "{name},{number}"),
         ("playlist_name,track_name,artist_name", "list {number},{name},the {name}s"),
+        ("playlist_name,artist_name,track_name", "list {number},the {name}s,{name}"),
         (",0,1", "{index},{number},{name}"),
     ],
 )
@@ -219,3 +220,8 @@ def test_a_blank_row_among_ticks_is_an_empty_basket():
 def test_the_long_alternative_is_readable_where_nothing_repeats():
     source = upload("id,colour,size / 1,red,big / 2,blue,wee / 3,pink,vast")
     assert baskets(other_reading(source, "One line a purchase")) == sets("red / blue / pink")
+
+
+def test_a_date_before_numbered_items():
+    table = read(upload("1,2024-01-01,12,15 / 2,2024-01-01,12 / 3,2024-01-02,15,9,12 / 4,2024-01-03,9"))
+    assert baskets(table) == sets("12,15 / 12 / 15,9,12 / 9")

@@ -135,6 +135,8 @@ def remarks(head: Head, positions: list[int]) -> list[int]:
 
 def _stamps(head: Head, positions: list[int]) -> list[int]:
     """Leading columns that date every line, and the line's number after a date, before items that do not."""
+    if not any(MOMENT.fullmatch(cell) for row in head.rows[:5] for cell in row[:3]):
+        return []
     stamps: list[int] = []
     for position in positions[:4]:
         cells = [row[position] if position < len(row) else "" for row in head.rows]
@@ -167,6 +169,8 @@ def _leading_id(head: Head) -> int | None:
     first = Profile(Counter(firsts))
     if len(firsts) < 2 or not (first.is_moment or (first.is_unique and first.is_code)):
         return None
+    if first.is_unique and not first.is_moment and head.width > 2 and head.profiles[1].is_moment:
+        return 0
     rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
     if not (rest.is_code or rest.is_moment or rest.is_numeric):
         return 0 if first.values.keys().isdisjoint(rest.values) else None

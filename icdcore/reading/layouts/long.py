@@ -79,10 +79,10 @@ def build(cells: Cells, options: Options) -> Result:
     if long_columns.is_written_once(head, plan.basket[0]) and _never_repeats(columns[plan.basket[0]]):
         columns |= {position: _filled_down(columns[position]) for position in plan.basket}
         notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
-    _complete_key(head, plan, columns, notes)
+    numbered = _complete_key(head, plan, columns, notes)
     lines = _usable_lines(head, plan, columns, notes)
     keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
-    rows, row_count = _basket_numbers(keys)
+    rows, row_count = numbered if numbered and isinstance(lines, slice) else _basket_numbers(keys)
     a_line = np.zeros(row_count, np.int32)
     a_line[rows] = np.arange(len(rows), dtype=np.int32)
 
@@ -163,33 +163,34 @@ def _basket_numbers(keys: list[Column]) -> tuple[Ints, int]:
     return numbers, len(distinct)
 
 
-def _complete_key(head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]) -> None:
-    """Add the stores, tills and date within which alone the key names one basket."""
-    if not plan.places and plan.date is None:
-        return
-    key = columns[plan.basket[0]]
-    count = len(key.words)
-    is_person = "person" in roles(head.names[plan.basket[0]])
+def _complete_key(
+    head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]
+) -> tuple[Ints, int] | None:
+    """Add the stores, tills and date within which alone the key names one basket.
 
-    def baskets_with(position: int) -> int:
-        return _basket_numbers([columns[p] for p in (*plan.basket, position)])[1]
-
+    If any is added, the baskets have been numbered on the way, and those numbers are returned.
+    """
+    key, name = columns[plan.basket[0]], head.names[plan.basket[0]]
+    count, numbered = len(key.words), None
     for place in list(plan.places):
-        split, profile = baskets_with(place), columns[place].profile
+        split, profile = _basket_numbers([columns[p] for p in (*plan.basket, place)]), columns[place].profile
         # Each blank cell may split a basket too, and that says nothing.
-        if split <= count + profile.rows - profile.filled:
+        if split[1] <= count + profile.rows - profile.filled:
             plan.places.remove(place)
         # A customer is the same in any store, and an order's lines may come from several.
-        elif not is_person and key.length >= 1.2 * split:
+        elif "person" not in roles(name) and key.length >= 1.2 * split[1]:
             notes.append(
-                f"Kept baskets apart by '{head.names[place]}' too, because the same "
-                f"'{head.names[plan.basket[0]]}' comes with several."
+                f"Kept baskets apart by '{head.names[place]}' too, as the same '{name}' comes with several."
             )
             plan.basket.append(place)
-            count = split
-    # A customer comes on several dates, and buys several things each time.
-    if plan.date is not None and 1.05 * count < baskets_with(plan.date) <= key.length / 1.2:
-        plan.basket.append(plan.date)
+            count, numbered = split[1], split
+    if plan.date is not None:
+        split = _basket_numbers([columns[p] for p in (*plan.basket, plan.date)])
+        # A customer comes on several dates, and buys several things each time.
+        if 1.05 * count < split[1] <= key.length / 1.2:
+            plan.basket.append(plan.date)
+            numbered = split
+    return numbered
 
 
 def _usual_words(items: Ints, column: Column, codes: Ints, item_count: int) -> list[str]:

@@ -14,9 +14,10 @@ def basket_column(head: Head, item: int | None = None) -> int | None:
         for position in head.with_role(role):
             if position == item or "item" in roles(head.names[position]) or head.profiles[position].is_moment:
                 continue
+            if _repeats(head, position):
+                return position
             # In a shuffled file the first rows need not hold any basket twice.
-            shuffled = role != "id" and not head.complete and not _counts_rows(head, position)
-            if _repeats(head, position) or shuffled:
+            if role != "id" and not head.complete and not _counts_rows(head, position):
                 return position
     first = int(head.width > 2 and not _repeats(head, 0) and head.is_unnamed(0) and head.typed is not None)
     return first if first != item and _repeats(head, first) else None
@@ -40,11 +41,17 @@ def _counts_rows(head: Head, position: int) -> bool:
 
 
 def item_column(head: Head, basket: list[int]) -> int | None:
-    """By name: a code before a name. Otherwise the column that varies most within a basket."""
+    """By name: a code before a name, a track before its artist. Otherwise what varies most in a basket."""
     free = [p for p in range(head.width) if p not in basket and head.profiles[p].filled]
     named = [p for p in head.with_role("item") if p in free and not _is_line_number(head, p)]
     if named:
-        return min(named, key=lambda p: bool(roles(head.names[p]) & {"name", "description"}))
+        return min(
+            named,
+            key=lambda p: (
+                bool(roles(head.names[p]) & {"name", "description"}),
+                "maker" in roles(head.names[p]),
+            ),
+        )
     if described := [p for role in ("name", "description") for p in head.with_role(role) if p in free]:
         return described[0]
     free = [p for p in free if not head.profiles[p].is_moment and not head.is_id(p)] or free
@@ -75,6 +82,8 @@ def fits(head: Head) -> bool:
 
 def unkeyed_pair(head: Head) -> tuple[int, int] | None:
     """The basket and the item, where no key is found or the first column is named like items."""
+    if head.width > long_pairs.NARROW:
+        return None
     first = basket_column(head)
     if first is not None and _fits_by_key(head) and not long_pairs.is_named_item(head, first):
         return None
