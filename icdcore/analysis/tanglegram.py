@@ -82,11 +82,12 @@ def mantel(
     correlation = pearson(*pairs)
     if np.isnan(correlation):
         return Mantel(correlation, float("nan"), permutations)
+    # Single precision halves the memory that each shuffle has to read.
     centred = [values - values.mean() for values in pairs]
-    a, b = (squareform(values / np.linalg.norm(values)) for values in centred)
+    a, b = (squareform((values / np.linalg.norm(values)).astype(np.float32)) for values in centred)
     unshuffled = np.tile(np.arange(len(a), dtype=np.uint16), (permutations, 1))
     orders = list(np.random.default_rng(seed).permuted(unshuffled, axis=1))
     cost = permutations * a.size * 8
     shuffled = each(lambda order: shuffled_product(a, b, order), orders, cost, progress, "Mantel test")
-    as_strong = np.count_nonzero(np.abs(shuffled) >= abs(correlation) - 1e-9)
+    as_strong = np.count_nonzero(np.abs(shuffled) >= abs(correlation) - 1e-6)
     return Mantel(correlation, (int(as_strong) + 1) / (permutations + 1), permutations)

@@ -72,6 +72,8 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
         xaxis=axis("merge height", range=[top * 1.04, -0.01 * top], side="top"),
         yaxis=_leaf_axis(tree, side="right"),
         meta={"items": count, "named": ["yaxis"]},
+        # Room for the names from the start spares Plotly from laying them all out twice.
+        margin={"l": 12, "r": 16 + 6 * min(max(map(len, tree.items)), 40), "t": 50, "b": 8},
     )
 
 

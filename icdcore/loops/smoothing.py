@@ -13,7 +13,7 @@ from icdcore.loops.vectors import aligned, fill, load, round_up, store
 from icdcore.progress import Progress, portion
 
 # A tile of columns: one row's running value fits in registers, and the tile's g and sums in the L2 cache.
-TILE_BYTES = 256
+TILE_BYTES = 128
 # Summing in two stages keeps single precision accurate. This many additions an item make one stage.
 _ADDITIONS_A_FLUSH = 16
 

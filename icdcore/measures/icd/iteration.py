@@ -77,7 +77,7 @@ def iterate(
             best = step, values, profiles, history, steps
 
     step, values, profiles, history, steps = best
-    values = values.astype(float, copy=False)
+    values = _in_double_precision(values)
     run = Run(
         history=history,
         stopped_by="count" if iterations is not None else "tolerance" if history[-1] < tolerance else "limit",
@@ -136,6 +136,12 @@ def _largest_change(new: Floats, old: Floats) -> float:
         return float(np.maximum(change.max(), -change.min()))
 
     return float(np.max(each_band(largest, len(new))))
+
+
+def _in_double_precision(values: Floats) -> Floats:
+    wide = np.empty(values.shape)
+    each_band(lambda band: np.copyto(wide[band], values[band]), len(values))
+    return wide
 
 
 def _sharpness(sharpness: float | str, step_type: type[Step], kernel: Any, count: int) -> float:

@@ -1,7 +1,7 @@
 """How a file was read, and the controls that change it."""
 
 from collections.abc import Sequence
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from functools import partial
 from html import escape
 from itertools import accumulate
@@ -90,7 +90,7 @@ def failed(request: Request, error: InputError) -> None:
     with st.container(border=True):
         if isinstance(error, ReadingError) and (error.raw_lines or error.sheets):
             _raw_lines(error.raw_lines)
-            _controls(request, request.options, error.columns, error.sheets)
+            _controls(request, replace(request.options, layout=error.layout), error.columns, error.sheets)
         st.button("Leave this attempt", on_click=sources.dismiss_failure)
 
 
@@ -168,6 +168,6 @@ def _control(
     elif name == "sheet":
         select({sheet: sheet for sheet in sheets})
     elif name.endswith("separator"):
-        select(_SEPARATORS, accept_new_options=True)
+        select(_SEPARATORS | ({"\n": "newline"} if name == "list_separator" else {}), accept_new_options=True)
     else:
         st.text_input(title, value or "", placeholder="Guess", **look)
