@@ -18,3 +18,8 @@ def portion(progress: Progress | None, index: int, total: int, text: str = "") -
     if progress is None:
         return None
     return lambda done, own_text: progress((index + done) / total, text or own_text)
+
+
+def at_the_start(progress: Progress | None) -> Progress | None:
+    """The callback for a short preparation, which can be cancelled but does not move the bar."""
+    return None if progress is None else lambda _, text: progress(0, text)

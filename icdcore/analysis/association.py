@@ -6,10 +6,12 @@ import numpy as np
 
 from icdcore.arrays import Flags, Floats, Ints
 
-INSTEAD, TOGETHER, UNSURE = "instead", "together", "too little data"
+INSTEAD, TOGETHER, NEITHER, UNSURE = "instead", "together", "neither", "too little data"
 _Z = 1.96
 # Wilson's lower bound is too bold for one or two meetings of rare items.
 _FEWEST_MEETINGS = 3
+# With enough rows even a lift of 0.97 is surely under 1, yet it says nothing of substitutes.
+_AS_CHANCE = 0.9, 1.1
 
 
 class Lift(NamedTuple):
@@ -29,9 +31,12 @@ def lift(both: Ints, first: Ints, second: Ints, row_count: int) -> Lift:
     centre = both + _Z**2 / 2
     margin = _Z * np.sqrt(both * (1 - share) + _Z**2 / 4)
     low, high = (np.clip((centre + side * margin) / (trials + _Z**2), 0, 1) / chance for side in (-1, 1))
-    verdict = np.select(
-        [high < 1 - 1e-9, (low > 1) & (both >= _FEWEST_MEETINGS)], [INSTEAD, TOGETHER], UNSURE
-    )
+    cases = {
+        NEITHER: (low > _AS_CHANCE[0]) & (high < _AS_CHANCE[1]),
+        INSTEAD: high < 1 - 1e-9,
+        TOGETHER: (low > 1) & (both >= _FEWEST_MEETINGS),
+    }
+    verdict = np.select(list(cases.values()), list(cases), UNSURE)
     return Lift(share / chance, low, high, verdict)
 
 

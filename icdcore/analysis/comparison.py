@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.association import INSTEAD, TOGETHER, close_pairs, lift
+from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER, close_pairs, lift
 from icdcore.arrays import Flags, Floats, Ints
 from icdcore.errors import InputError, require_choice, require_whole
 from icdcore.matrix import Distances, pair_positions, upper_triangle
@@ -182,9 +182,8 @@ class Comparison:
         frame = self._frame(*pair_positions(close, len(self.items)))
         unsure = (frame["verdict"] != INSTEAD).to_numpy()
         keys = np.full(self.pair_count, np.inf)
-        keys[close] = np.where(
-            frame["lift"] < 1, self.ranks[self.judge][close] + unsure * self.pair_count, np.inf
-        )
+        likely = (frame["lift"] < 1) & (frame["verdict"] != NEITHER)
+        keys[close] = np.where(likely, self.ranks[self.judge][close] + unsure * self.pair_count, np.inf)
         return keys
 
     def _matches(self, search: str) -> Flags:

@@ -126,7 +126,7 @@ MEASURES = {
         Measure(
             "balanced-icd",
             "Balanced ICD",
-            "Close when their rows surprise alike. This project's extension of ICD.",
+            "ICD on what stands out in the rows. This project's extension.",
             r"\sqrt{2 - 2\, v_A \cdot v_B}, \quad v_A = \text{what is surprising in the rows of } A",
             "icd:balanced_icd",
             "context",

@@ -25,7 +25,12 @@ def show() -> None:
         if source.sample:
             text.caption(f"{source.sample.description} {source.sample.credit}.")
         elif source.reading:
-            text.caption(source.reading.sentence)
+            notes = (
+                f" The Data page has {counted(len(source.table.notes), 'note')}."
+                if source.table.notes
+                else ""
+            )
+            text.caption(source.reading.sentence + notes)
     with kept:
         items = f"{len(workspace.table.items):,} of {counted(len(workspace.all_items.items), 'item')}"
         text.caption(f"{items}, in {counted(workspace.table.row_count, 'row')}")

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
@@ -13,6 +14,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.web.server.server_util import get_display_address, get_url
 
 from icdcore.assets import PLOTLY_JS, STYLE
 from icdcore.launcher import rest_idle_blas
@@ -37,6 +39,10 @@ ROUTES = [Route(f"{base}/{frontend.PLOTLY_NAME}", _plotly) for base in ("", "/{b
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     _begin()
+    if not st.get_option("server.headless"):
+        # Streamlit opens a browser for a plain script, but not for an `st.App`.
+        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
+        threading.Timer(0.2, webbrowser.open, [address]).start()
     yield
 
 

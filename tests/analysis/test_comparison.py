@@ -84,6 +84,13 @@ def test_lifts_interval_is_wilsons():
     assert [found.low, found.high] == pytest.approx([interval.low / 0.2, interval.high / 0.2], rel=1e-4)
 
 
+def test_a_sure_but_tiny_effect_is_no_substitute():
+    assert lift(np.array([24_250, 20_000]), np.array(50_000), np.array(50_000), 100_000).verdict.tolist() == [
+        "neither",
+        "instead",
+    ]
+
+
 def test_independent_items_rarely_get_a_verdict():
     table = random_table(0, 3000, 40, 0.1)
     a, b = np.triu_indices(40, 1)

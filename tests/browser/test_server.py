@@ -1,19 +1,24 @@
 """The real server: its first request, its defaults, and a copy installed from a wheel."""
 
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import psutil
 import pytest
 
-from tests.browser.driver import free_port, serving
+from tests.browser.driver import ICD, Visitor, free_port, serving
 from tests.browser.steps import nearest
 
 ROOT = Path(__file__).parents[2]
+_RECORD_PROGRESS = """window.progressSeen = "";
+new MutationObserver(() => (progressSeen += document.querySelector(".icd-progress")?.textContent ?? ""))
+    .observe(document, { childList: true, subtree: true });"""
 
 
 def test_a_deep_link_as_the_first_request_of_plain_streamlit_run(visit, shop_results):
@@ -27,6 +32,31 @@ def test_a_deep_link_as_the_first_request_of_plain_streamlit_run(visit, shop_res
         assert user.page.get_by_test_id("stSidebarNav").count() == 0
         listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
         assert listening == ["127.0.0.1"]
+
+
+def test_the_command_opens_a_browser_and_ctrl_c_ends_it_quietly(tmp_path):
+    opened = tmp_path / "opened"
+    recorder = f"{sys.executable} -c 'import sys; open(sys.argv[1], \"w\").write(sys.argv[2])' {opened} %s"
+    desktop = {"BROWSER": recorder, "STREAMLIT_SERVER_HEADLESS": "false"}
+    with serving(command=lambda port: [ICD, "--port", str(port)], environment=desktop) as server:
+        for _ in range(600):
+            if opened.exists() and opened.read_text():
+                break
+            time.sleep(0.1)
+        assert opened.read_text() == server.url
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0 and "Traceback" not in server.log()
+
+
+def test_the_first_start_shows_that_it_compiles(browser, tmp_path):
+    user = Visitor(browser, "http://127.0.0.1")
+    with serving(environment={"NUMBA_CACHE_DIR": str(tmp_path)}) as server:
+        user.page.add_init_script(_RECORD_PROGRESS)
+        user.url = server.url
+        assert user.open().card("probe")[0][0] == "Pepsi"
+        assert "compiles" in user.page.evaluate("window.progressSeen")
+    user.context.close()
+    assert list(tmp_path.rglob("*_add_tile*.nbi"))
 
 
 @pytest.mark.parametrize(("host", "status"), [("localhost", b"101"), ("rebound.invalid", b"403")])

@@ -15,7 +15,7 @@ from icdcore.measures.icd.kernels import resolve_kernel
 from icdcore.measures.icd.run import Run
 from icdcore.measures.icd.starts import Ends, first_distances
 from icdcore.measures.icd.step import Step
-from icdcore.progress import Progress, portion, report
+from icdcore.progress import Progress, at_the_start, portion, report
 from icdcore.table import Table
 
 TOLERANCE = 1e-3
@@ -57,7 +57,7 @@ def iterate(
 
     # Single precision is twice as fast, and right to about 1e-6. Small tables have no need of it.
     dtype = np.float64 if count <= 64 or tolerance < 1e-5 else np.float32
-    blocks = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts, portion(progress, 0, 20))
+    blocks = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts, at_the_start(progress))
     basket_sizes = _mean_basket_sizes(blocks, table)
     random, ends = np.random.default_rng(seed), Ends(tolerance)
     histories: list[list[float]] = []

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.association import INSTEAD, TOGETHER
+from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER
 from icdcore.analysis.explanation import Explanation, explain
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import colour_of
@@ -16,7 +16,11 @@ from pages.parts.views import neighbours
 from pages.parts.workspace import TITLES, Workspace
 
 _SHOWN = 14
-_MEETING = {INSTEAD: "less often than chance", TOGETHER: "more often than chance"}
+_MEETING = {
+    INSTEAD: "less often than chance",
+    TOGETHER: "more often than chance",
+    NEITHER: "about as often as chance",
+}
 
 
 def show(workspace: Workspace, item: str) -> list[str]:
