@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER, close_pairs, lift
+from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER, close_pairs, lift, noisy_below
 from icdcore.arrays import Flags, Floats, Ints
 from icdcore.errors import InputError, require_choice, require_whole
 from icdcore.matrix import Distances, pair_positions, upper_triangle
@@ -25,6 +25,7 @@ class Comparison:
     """The results of one or more measures on `table`.
 
     `judge` is the context measure that decides which pairs are close, or None if there is none.
+    `rare_below` is the count under which an item's distances are mostly noise.
     """
 
     def __init__(self, table: Table, results: Iterable[Distances], progress: Progress | None = None) -> None:
@@ -37,6 +38,7 @@ class Comparison:
         self.items, self.counts, self.row_count = table.items, table.counts, table.row_count
         self.shared = shared_rows(table, portion(progress, 0, len(results) + 1))
         self._has_context = ~without_context(self.shared)
+        self.rare_below = noisy_below(self.shared)
         self.judge = next((name for name in _JUDGES if name in self.results), None)
         self._close = np.zeros(self.shared.shape, np.bool_)
         if self.judge:
@@ -49,11 +51,6 @@ class Comparison:
     @property
     def pair_count(self) -> int:
         return len(self.items) * (len(self.items) - 1) // 2
-
-    @property
-    def rare_below(self) -> int:
-        """The default count under which an item's distances are mostly noise."""
-        return int(min(30, max(np.median(self.counts) // 2, 1)))
 
     def pairs(
         self,

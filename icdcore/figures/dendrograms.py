@@ -24,15 +24,26 @@ from icdcore.figures.base import (
 _NAMED_LEAVES = 320
 
 
+def floor_of(tree: Tree) -> float:
+    """Where the leaves are drawn. Some measures' merges all lie far above 0, and would be squeezed."""
+    low, high = float(tree.merges[0, 2]), float(tree.merges[-1, 2])
+    return max(low - 0.1 * (high - low), 0) if high > low else 0
+
+
+def on_unit_scale(tree: Tree, heights: Floats) -> Floats:
+    """From 0 at the leaves to 1 at the root."""
+    floor = floor_of(tree)
+    return (heights - np.float32(floor)) / np.float32(tree.merges[-1, 2] - floor or 1)
+
+
 def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
     """The position along the leaves and the height of every corner, for the chosen merges or all."""
     kept = slice(None) if chosen is None else chosen
     left, right = np.array(tree.children)[kept].T
     joined = tree.merges[kept, 2]
+    heights = np.maximum(tree.heights, floor_of(tree))
     along = tree.centres[np.column_stack([left, left, right, right])]
-    return with_gaps(along), with_gaps(
-        np.column_stack([tree.heights[left], joined, joined, tree.heights[right]])
-    )
+    return with_gaps(along), with_gaps(np.column_stack([heights[left], joined, joined, heights[right]]))
 
 
 def cluster_colour(number: int) -> str:
@@ -45,6 +56,7 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
     starts, stops = np.array(tree.spans[count:]).T
     inside = along_leaves[starts] == along_leaves[stops - 1]
     shades = np.where(inside, along_leaves[starts] % len(PALETTE), -1)
+    floor, top = floor_of(tree), float(tree.merges[-1, 2]) or 1.0
     traces = []
     for shade in np.unique(shades):
         along, heights = branches(tree, shades == shade)
@@ -53,7 +65,7 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
         {
             "type": "scatter",
             "mode": "markers",
-            "x": np.zeros(count),
+            "x": np.full(count, floor),
             "y": np.arange(count),
             "marker": {"color": [cluster_colour(n) for n in along_leaves], "size": 6 if count < 400 else 2},
             "customdata": along_leaves + 1,
@@ -61,15 +73,18 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
             "cliponaxis": count > _NAMED_LEAVES,
         }
     )
-    top = float(tree.merges[-1, 2]) or 1.0
     # The line stands midway to the next merge, where it hides none.
     above = tree.merges[~inside, 2]
-    level = (clusters.height + float(above.min())) / 2 if len(above) else top * 1.02
+    level = (
+        (max(clusters.height, floor) + float(above.min())) / 2 if len(above) else top + 0.02 * (top - floor)
+    )
     traces.append(line([level, level], [-0.5, count - 0.5], GREY, 1, "dot", hoverinfo="skip"))
     return figure(
         traces,
         _height(count),
-        xaxis=axis("merge height", range=[top * 1.04, -0.01 * top], side="top"),
+        xaxis=axis(
+            "merge height", range=[top + 0.04 * (top - floor), floor - 0.01 * (top - floor)], side="top"
+        ),
         yaxis=_leaf_axis(tree, side="right"),
         meta={"items": count, "named": ["yaxis"]},
         # Room for the names from the start spares Plotly from laying them all out twice.
@@ -87,7 +102,7 @@ def tanglegram(pair: Tanglegram, measures: tuple[str, str]) -> Figure:
     ]
     for side, (tree, measure) in enumerate(zip((pair.left, pair.right), measures, strict=True)):
         along, heights = branches(tree)
-        outward = 0.23 * (1 - heights / np.float32(tree.merges[-1, 2] or 1))
+        outward = 0.23 * (1 - on_unit_scale(tree, heights))
         traces.append(
             line(1 - outward if side else outward, along, colour_of(measure), 1.4, name=title_of(measure))
         )

@@ -10,7 +10,7 @@ from icdcore.analysis.trees import Tree
 from icdcore.arrays import Floats, Ints
 from icdcore.figures.base import GREY, Figure, axis, figure, group_colours, labels, line, plain
 from icdcore.figures.colour_scale import LEVELS, Scale, picture
-from icdcore.figures.dendrograms import branches
+from icdcore.figures.dendrograms import branches, on_unit_scale
 
 Window = tuple[float, float, float, float]  # Left, right, top and bottom, in positions along the order.
 MOST_CELLS = 500
@@ -141,11 +141,7 @@ def _header(tree: Tree | None, groups: Sequence[str | None] | None, colour: str)
     traces = []
     if tree:
         along, heights = branches(tree)
-        # Most merges of a Jaccard tree lie just under 1, so the axis starts near the lowest merge.
-        low, high = tree.merges[0, 2], tree.merges[-1, 2]
-        floor = max(low - 0.1 * (high - low), 0) if high > low else 0
-        lifted = np.maximum(heights - np.float32(floor), 0) / np.float32(high - floor or 1)
-        traces.append(line(along, lifted, colour, 1, yaxis="y2", hoverinfo="skip"))
+        traces.append(line(along, on_unit_scale(tree, heights), colour, 1, yaxis="y2", hoverinfo="skip"))
     if groups:
         colours = group_colours(groups)
         codes = {group: code for code, group in enumerate(colours)}

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 _PRESENT = (
-    "true yes y t x oui o ja j si sí sì s sim wahr vrai waar verdadero vero checked selected ✓ ✔ ☑ ✅ ×"
+    "true yes y t x oui o ja j si sí sì s sim wahr vrai waar verdadero vero checked selected"
+    " present ✓ ✔ ☑ ✅ ×"
 )
-_ABSENT = "false no n f non nein nee não nao falsch faux onwaar falso unchecked - – ☐"
+_ABSENT = "false no n f non nein nee não nao falsch faux onwaar falso unchecked absent - – ☐ ✗ ✘ ❌"
 _FLAGS = dict.fromkeys(_PRESENT.split(), True) | dict.fromkeys([*_ABSENT.split(), "not selected"], False)
 _MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
 

@@ -78,6 +78,13 @@ def test_rare_and_lonely_items_do_not_top_a_list(shop, measure):
         )
 
 
+def test_on_real_baskets_the_closest_pairs_are_not_those_of_noisy_items(real_data, compared):
+    found = compare(icdcore.read(real_data / "public" / "groceries.csv"), "balanced-icd")
+    assert pairs_in(found.pairs(limit=2)) == [{"frankfurter", "sausage"}, {"hard cheese", "sliced cheese"}]
+    assert pairs_in(found.pairs("substitutes", limit=1)) == [{"bottled beer", "canned beer"}]
+    assert compared.rare_below == 30 < found.rare_below
+
+
 def test_lifts_interval_is_wilsons():
     found = lift(np.array(7), np.array(400), np.array(90), 2000)
     interval = stats.binomtest(7, 90).proportion_ci(method="wilson")

@@ -225,3 +225,20 @@ def test_the_long_alternative_is_readable_where_nothing_repeats():
 def test_a_date_before_numbered_items():
     table = read(upload("1,2024-01-01,12,15 / 2,2024-01-01,12 / 3,2024-01-02,15,9,12 / 4,2024-01-03,9"))
     assert baskets(table) == sets("12,15 / 12 / 15,9,12 / 9")
+
+
+@pytest.mark.parametrize(("yes", "no"), [("✓", "✗"), ("✅", "❌"), ("Present", "absent")])
+def test_other_words_for_present_and_absent(yes, no):
+    lines = [",".join(yes if name in row else no for name in NAMES) for row in DRAWN]
+    assert baskets(read("\n".join([",".join(NAMES), *lines]).encode())) == [set(row) for row in DRAWN]
+
+
+def test_keys_that_a_spreadsheet_rounded_are_refused():
+    with pytest.raises(ReadingError, match="rounded"):
+        read(upload("order,item / 5.36E+11,tea / 5.36E+11,jam / 5.37E+11,tea / 5.37E+11,bun"))
+
+
+@pytest.mark.parametrize("mark", ["n/a", "#REF!"])
+def test_lines_without_a_key_are_no_basket(mark):
+    table = read(upload(f"order,item / 1,tea / 1,jam / {mark},tea / 2,tea / 2,bun / {mark},fig"))
+    assert baskets(table) == sets("tea,jam / tea,bun") and noted(table, "2 lines", "missing")

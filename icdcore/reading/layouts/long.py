@@ -19,7 +19,8 @@ from icdcore.reading.roles import is_key, roles
 from icdcore.reading.totals import subtotal_lines
 from icdcore.reading.values import is_missing, number
 
-_NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "#N/A"]
+_NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "n/a", "N/A", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"]
+_ROUNDED = r"^\d[.,]\d{1,5}E\+\d\d$"
 
 
 @dataclass
@@ -141,6 +142,13 @@ def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: li
             notes.append(f"Left out {counted(count, 'line')} whose '{head.names[position]}' is {why}.")
             kept[lines] = False
 
+    for position in (*plan.basket, plan.item):
+        words = columns[position].words
+        if pc.match_substring_regex(words[:100], _ROUNDED).true_count > min(len(words), 100) / 2:
+            raise InputError(
+                f"'{head.names[position]}' holds numbers such as {words[0]}, which a spreadsheet has rounded, "
+                "so different ones have become equal. Export it again with that column as text."
+            )
     for position in plan.basket:
         blank = pc.is_in(columns[position].words, pa.array(_NO_KEY)).to_numpy(zero_copy_only=False)
         leave_out(position, blank, "missing")
