@@ -38,7 +38,12 @@ def frequency_curve(counts: Ints) -> Figure:
         FIRST,
         hovertemplate="item %{x:,}: %{y:,} rows<extra></extra>",
     )
-    return figure([curve], 334, xaxis=axis("rank", showgrid=False), yaxis=axis("rows", type="log", dtick=1))
+    return figure(
+        [curve],
+        334,
+        xaxis=axis("rank", showgrid=False),
+        yaxis=axis("rows", type="log", dtick=1 if counts.max() > 100 * counts.min() else "D2"),
+    )
 
 
 def size_bars(sizes: Ints) -> Figure:
@@ -60,8 +65,8 @@ def size_bars(sizes: Ints) -> Figure:
     }
     if last < len(counts) - 1:
         bars["marker"] = {"color": [FIRST] * (last - first) + [GREY]}
-    title = "items in the row" + (f" (grey: {last} or more)" if last < len(counts) - 1 else "")
-    steps = {"dtick": 1} if last - first < 15 else {}
+    title = "items" + (f" (grey: {last} or more)" if last < len(counts) - 1 else "")
+    steps = {"dtick": 1} if last - first < 8 else {}
     return figure([bars], 334, xaxis=axis(title, showgrid=False, **steps), yaxis=axis("rows"))
 
 

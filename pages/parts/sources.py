@@ -51,7 +51,7 @@ def choice() -> Choice:
 
 
 def switched(fresh: bool = False) -> None:
-    """Put away the choices that belong to the data before, and bring back this data's unless it is `fresh`."""
+    """Put away the choices made for the data before, and bring back this data's unless it is `fresh`."""
 
     def belongs(key: str) -> bool:
         return key not in _PORTABLE and not key.startswith("learn") and not key.endswith(".tab")

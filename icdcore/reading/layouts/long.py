@@ -146,7 +146,7 @@ def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: li
         words = columns[position].words
         if pc.match_substring_regex(words[:100], _ROUNDED).true_count > min(len(words), 100) / 2:
             raise InputError(
-                f"'{head.names[position]}' holds numbers such as {words[0]}, which a spreadsheet has rounded, "
+                f"'{head.names[position]}' holds numbers such as {words[0]}, rounded by a spreadsheet, "
                 "so different ones have become equal. Export it again with that column as text."
             )
     for position in plan.basket:
