@@ -83,6 +83,8 @@ def _is_header(row: list[str], body: Rows, options: Options, below_title: bool =
     if not body:
         keyed = sum(bool(roles(cell)) for cell in cells) >= max(2, len(cells) / 2)
         return (keyed and any(map(is_key, cells))) or options.layout not in (None, "baskets")
+    if not row[0] and len(body) > 1 and all(other[0] == str(n) for n, other in enumerate(body)):
+        return True  # pandas gives its index no name.
     seen = Counter(chain.from_iterable(body))
     even = sum(len(other) == len(row) for other in body) >= 0.9 * len(body)
     if all(cell.isdecimal() for cell in cells):

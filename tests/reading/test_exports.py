@@ -242,3 +242,14 @@ def test_keys_that_a_spreadsheet_rounded_are_refused():
 def test_lines_without_a_key_are_no_basket(mark):
     table = read(upload(f"order,item / 1,tea / 1,jam / {mark},tea / 2,tea / 2,bun / {mark},fig"))
     assert baskets(table) == sets("tea,jam / tea,bun") and noted(table, "2 lines", "missing")
+
+
+def test_a_customers_name_before_each_basket_is_its_id():
+    customers = [f"{first}{second} family" for first in "ABCDEFGH" for second in "aeiou"]
+    table = read("\n".join(",".join([who, *row]) for who, row in zip(customers, DRAWN, strict=True)).encode())
+    assert baskets(table) == [set(row) for row in DRAWN] and list(table.row_ids) == customers
+
+
+def test_a_column_of_sets_beside_an_unnamed_index():
+    text = pd.DataFrame({"b": [frozenset(row) for row in DRAWN]}).to_csv()
+    assert baskets(read(text.encode())) == [set(row) for row in DRAWN]

@@ -167,6 +167,8 @@ def _leading_id(head: Head) -> int | None:
             return 0 if head.profiles[0].is_unique else None
     firsts = [row[0] for row in head.rows]
     first = Profile(Counter(firsts))
+    if len(firsts) >= 20 and first.is_unique and _names_the_rows(head, first):
+        return 0
     if len(firsts) < 2 or not (first.is_moment or (first.is_unique and first.is_code)):
         return None
     if first.is_unique and not first.is_moment and head.width > 2 and head.profiles[1].is_moment:
@@ -182,6 +184,12 @@ def _leading_id(head: Head) -> int | None:
     )
     items_recur = rest.distinct < rest.filled * (1 if own_prefix else 0.5)
     return 0 if items_recur and (own_prefix or (counts_lines and len(firsts) >= 10)) else None
+
+
+def _names_the_rows(head: Head, first: Profile) -> bool:
+    """Such as customers' names: no first cell ever comes again, although the other cells do."""
+    rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
+    return rest.distinct < rest.filled / 2 and first.values.keys().isdisjoint(rest.values)
 
 
 def padding_word(head: Head) -> str | None:
