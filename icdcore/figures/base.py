@@ -20,6 +20,7 @@ PALETTE = (
     *("#3b86d1", "#e8892b", "#2fa66a", "#dd5560", "#9670d6", "#c9a91e"),
     *("#22a9b8", "#dc72b4", "#8aab32", "#b07a56", "#6674e0", "#6f9b94"),
 )
+LOG_FLOOR = 1e-12  # A log axis cannot show 0.
 
 
 def plain(text: object) -> str:
@@ -50,6 +51,10 @@ def colour_of(measure: str) -> str:
     return MEASURES[measure].colour if measure in MEASURES else GREY
 
 
+def nth_colour(number: int) -> str:
+    return PALETTE[number % len(PALETTE)]
+
+
 def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
     """The largest groups get a colour each. The rest stay grey."""
     sizes = Counter(group for group in groups if group is not None)
@@ -69,6 +74,13 @@ def name_axis(names: Sequence[object], upright: bool = True, **settings: Any) ->
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, 30), "ticklabelstandoff": 5}
     span = [-0.6, len(names) - 0.4]
     return axis(**ticks | {"range": span[::-1] if upright else span, "showgrid": False} | settings)
+
+
+def marker_at(x: float | None) -> list[dict[str, Any]]:
+    """A layout's `shapes`: an upright dotted line, or none."""
+    style = {"color": GREY, "dash": "dot", "width": 1.5}
+    shape = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
+    return [] if x is None else [shape]
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:

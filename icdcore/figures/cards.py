@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from icdcore.analysis.clusters import Clusters
-from icdcore.figures.base import PALETTE, colour_of, title_of
+from icdcore.figures.base import colour_of, nth_colour, title_of
 from icdcore.matrix import Distances
 from icdcore.measures import MEASURES, RECOMMENDED
 
@@ -125,7 +125,7 @@ def cluster_list(clusters: Clusters, stability: Sequence[float] | None = None, m
         tag = f"{len(names):,} items" + (
             "" if stability is None else f" · stability {stability[position]:.2f}"
         )
-        entries.append(entry(names[0], tag, names[1:], PALETTE[position % len(PALETTE)]))
+        entries.append(entry(names[0], tag, names[1:], nth_colour(position)))
     if alone:
         entries.append(entry("On their own", f"{len(alone):,}", alone, "#8a919c"))
     return f'<ul class="icd-clusters">{"".join(entries)}</ul>'

@@ -37,10 +37,6 @@ class Scale:
         return cls(np.interp(shares * (len(pairs) - 1), np.arange(len(pairs)), pairs))
 
     @classmethod
-    def linear(cls, largest: float) -> "Scale":
-        return cls(np.linspace(0, largest or 1, LEVELS))
-
-    @classmethod
     def diverging(cls, values: Floats) -> "Scale":
         stride = 1 + len(values) // 300
         reach = max(float(np.quantile(np.abs(values[::stride, ::stride]), 0.99)), 1e-3)

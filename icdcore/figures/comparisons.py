@@ -7,7 +7,6 @@ import pandas as pd
 
 from icdcore.figures.base import (
     GREY,
-    PALETTE,
     Figure,
     axis,
     colour_of,
@@ -15,6 +14,7 @@ from icdcore.figures.base import (
     labels,
     line,
     name_axis,
+    nth_colour,
     plain,
     title_of,
 )
@@ -110,7 +110,7 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
     traces: list[dict[str, Any]] = []
     across = np.arange(ranks.shape[1])
     for number, (name, row) in enumerate(zip(labels(ranks.index, 24), ranks.to_numpy(), strict=True)):
-        trace = line(across, heights[number], PALETTE[number % len(PALETTE)], 1.5, mode="lines+markers+text")
+        trace = line(across, heights[number], nth_colour(number), 1.5, mode="lines+markers+text")
         traces.append(
             trace
             | {

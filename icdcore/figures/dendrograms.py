@@ -17,6 +17,7 @@ from icdcore.figures.base import (
     figure,
     labels,
     line,
+    nth_colour,
     title_of,
     with_gaps,
 )
@@ -46,10 +47,6 @@ def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
     return with_gaps(along), with_gaps(np.column_stack([heights[left], joined, joined, heights[right]]))
 
 
-def cluster_colour(number: int) -> str:
-    return PALETTE[number % len(PALETTE)]
-
-
 def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
     count = len(tree.items)
     along_leaves = clusters.numbers[tree.order]
@@ -67,7 +64,7 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
             "mode": "markers",
             "x": np.full(count, floor),
             "y": np.arange(count),
-            "marker": {"color": [cluster_colour(n) for n in along_leaves], "size": 6 if count < 400 else 2},
+            "marker": {"color": [nth_colour(n) for n in along_leaves], "size": 6 if count < 400 else 2},
             "customdata": along_leaves + 1,
             "hovertemplate": "%{y}<br>cluster %{customdata}<extra></extra>",
             "cliponaxis": count > _NAMED_LEAVES,

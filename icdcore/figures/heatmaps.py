@@ -17,9 +17,9 @@ MOST_CELLS = 500
 _VALUE = " %{customdata:.4~f}</b><extra></extra>"
 
 
-def block_size(span: float, most_cells: int = MOST_CELLS) -> int:
+def block_size(span: float) -> int:
     """How many items a side one pixel averages. It is odd, so that a block's centre is an item."""
-    return int(np.ceil(span / most_cells)) | 1
+    return int(np.ceil(span / MOST_CELLS)) | 1
 
 
 def heatmap(
@@ -33,17 +33,16 @@ def heatmap(
     scale: Scale | None = None,
     colour: str = GREY,
     quantity: str = "distance",
-    most_cells: int = MOST_CELLS,
 ) -> Figure:
     """In the order of `tree`, drawn on top, or in `order`.
 
-    Past `most_cells` items a side it shows block means; ask again with a `window` to see into them.
+    Past `MOST_CELLS` items a side it shows block means; ask again with a `window` to see into them.
     """
     count = len(items)
     order = tree.order if tree else np.arange(count) if order is None else order
     left, right, top, bottom = window or (-0.5, count - 0.5, -0.5, count - 0.5)
-    columns, rows = (_covering(a, b, count, most_cells) for a, b in ((left, right), (top, bottom)))
-    block = block_size(max(len(columns), len(rows)), most_cells)
+    columns, rows = (_covering(a, b, count) for a, b in ((left, right), (top, bottom)))
+    block = block_size(max(len(columns), len(rows)))
     cells = _block_means(values, order[rows], order[columns], block)
     scale = scale or Scale.by_rank(values if block == 1 else cells)
     about = "" if block == 1 else f"mean of {block} × {block} items around<br>"
@@ -120,9 +119,9 @@ def _short(value: float) -> str:
     )
 
 
-def _covering(start: float, stop: float, count: int, most_cells: int) -> range:
+def _covering(start: float, stop: float, count: int) -> range:
     """The positions to draw. A small matrix is drawn whole, so that panning needs nothing more."""
-    if count <= most_cells:
+    if count <= MOST_CELLS:
         return range(count)
     first = min(max(int(start + 0.5), 0), count - 1)
     return range(first, min(max(int(np.ceil(stop + 0.5)), first + 1), count))

@@ -7,10 +7,20 @@ import numpy as np
 
 from icdcore.analysis.sweep import Sweep
 from icdcore.analysis.tuning import KernelView
-from icdcore.figures.base import GREY, PALETTE, Figure, axis, colour_of, figure, labels, line, title_of
+from icdcore.figures.base import (
+    GREY,
+    LOG_FLOOR,
+    Figure,
+    axis,
+    colour_of,
+    figure,
+    labels,
+    line,
+    marker_at,
+    nth_colour,
+    title_of,
+)
 from icdcore.measures.icd.run import Run
-
-_FLOOR = 1e-12  # A log axis cannot show a change of exactly 0.
 
 
 def convergence(runs: Mapping[str, Run], height: int = 300) -> Figure:
@@ -22,8 +32,8 @@ def convergence(runs: Mapping[str, Run], height: int = 300) -> Figure:
             several = len(run.histories) > 1
             trace = line(
                 np.arange(1, len(history) + 1),
-                np.maximum(history, _FLOOR),
-                PALETTE[start % len(PALETTE)] if several else colour_of(measure),
+                np.maximum(history, LOG_FLOOR),
+                nth_colour(start) if several else colour_of(measure),
                 name=f"start {start + 1}" if several else name,
                 mode="lines+markers" if len(history) < 40 else "lines",
                 hovertemplate="iteration %{x}: %{y:.2g}<extra></extra>",
@@ -46,16 +56,15 @@ def pair_paths(paths: Mapping[str, Sequence[float]], now: int | None = None, hei
     """Each pair's distance from the start on, with the iteration `now` marked."""
     traces = []
     for number, (name, path) in enumerate(zip(labels(paths), paths.values(), strict=True)):
-        trace = line(np.arange(len(path)), np.array(path), PALETTE[number % len(PALETTE)], name=name)
+        trace = line(np.arange(len(path)), np.array(path), nth_colour(number), name=name)
         traces.append(trace | {"hovertemplate": f"{name}<br>iteration %{{x}}: %{{y:.4f}}<extra></extra>"})
-    mark = {"type": "line", "x0": now, "x1": now, "yref": "paper", "y0": 0, "y1": 1}
     return figure(
         traces,
         height,
         showlegend=True,
         xaxis=_iteration_axis(max(map(len, paths.values()), default=1)),
         yaxis=axis("distance", rangemode="tozero"),
-        shapes=[] if now is None else [mark | {"line": {"color": GREY, "dash": "dot", "width": 1.5}}],
+        shapes=marker_at(now),
     )
 
 
@@ -100,7 +109,6 @@ def sweep_charts(swept: Sweep, measure: str) -> dict[str, Figure]:
         curve("size_correlation", "ρ with size", GREY),
     ]
     charts["Iterations (× did not converge)"] = [curve("iterations", "iterations")]
-    best = {"type": "line", "x0": swept.best, "x1": swept.best, "yref": "paper", "y0": 0, "y1": 1}
     return {
         heading: figure(
             traces,
@@ -108,7 +116,7 @@ def sweep_charts(swept: Sweep, measure: str) -> dict[str, Figure]:
             showlegend=True,
             xaxis=axis("sharpness (dotted: the best)", type="log", dtick=1),
             yaxis=axis(rangemode="tozero"),
-            shapes=[best | {"line": {"color": GREY, "dash": "dot", "width": 1.5}}],
+            shapes=marker_at(swept.best),
         )
         for heading, traces in charts.items()
     }

@@ -11,17 +11,23 @@ from icdcore.analysis.clusters import Clusters
 from icdcore.analysis.maps import Map
 from icdcore.analysis.trees import Tree
 from icdcore.arrays import Flags, Floats
-from icdcore.figures.base import FIRST, GREY, PALETTE, Figure, axis, figure, labels, line
+from icdcore.figures.base import (
+    FIRST,
+    GREY,
+    LOG_FLOOR,
+    PALETTE,
+    Figure,
+    axis,
+    figure,
+    labels,
+    line,
+    marker_at,
+    nth_colour,
+)
 from icdcore.figures.colour_scale import Scale, picture
-from icdcore.figures.dendrograms import branches, cluster_colour
+from icdcore.figures.dendrograms import branches, floor_of
 
 HEIGHT = 290
-_FLOOR = 1e-12  # A log axis cannot show 0.
-
-
-def _marker_at(x: float) -> dict[str, Any]:
-    style = {"color": GREY, "dash": "dot", "width": 1.5}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
 
 
 def _dots(x: Any, y: Any, colour: Any, size: float, **settings: Any) -> dict[str, Any]:
@@ -34,7 +40,7 @@ def starts(paths: Floats) -> Figure:
     places = np.log1p(np.arange(paths.shape[1]))
     traces = []
     for number, path in enumerate(paths):
-        trace = line(places, path, PALETTE[number % len(PALETTE)], mode="lines+markers")
+        trace = line(places, path, nth_colour(number), mode="lines+markers")
         trace |= {"marker": {"size": [9] + [0] * (len(path) - 1)}, "customdata": np.arange(len(path))}
         traces.append(trace | {"hovertemplate": "iteration %{customdata}: %{y:.4f}<extra></extra>"})
     ticks = [tick for tick in (0, 1, 2, 3, 5, 10, 20, 40, 60) if tick < len(places)]
@@ -44,13 +50,13 @@ def starts(paths: Floats) -> Figure:
 
 def gaps(values: Floats, colour: str, now: int | None = None) -> Figure:
     """A gap that shrinks by orders of magnitude, an iteration at a time."""
-    trace = line(np.arange(len(values)), np.maximum(values, _FLOOR), colour, 2.5)
+    trace = line(np.arange(len(values)), np.maximum(values, LOG_FLOOR), colour, 2.5)
     return figure(
         [trace | {"hovertemplate": "iteration %{x}: %{y:.2g}<extra></extra>"}],
         HEIGHT,
         xaxis=axis("iteration", showgrid=False),
         yaxis=axis("largest gap", type="log", exponentformat="power", nticks=6, minorloglabels="none"),
-        shapes=[] if now is None else [_marker_at(now)],
+        shapes=marker_at(now),
     )
 
 
@@ -61,7 +67,7 @@ def limits(by_sharpness: pd.DataFrame, now: float) -> Figure:
         for (name, ends), colour in zip(by_sharpness.items(), PALETTE, strict=False)
     ]
     axes = {"xaxis": axis("sharpness", showgrid=False), "yaxis": axis("distance in the limit")}
-    return figure(traces, HEIGHT, showlegend=True, shapes=[_marker_at(now)], **axes)
+    return figure(traces, HEIGHT, showlegend=True, shapes=marker_at(now), **axes)
 
 
 def against_size(size_gaps: Floats, distances: Floats, alike: Flags, colour: str) -> Figure:
@@ -102,12 +108,10 @@ def small_heatmap(values: Floats, colours: Sequence[str]) -> Figure:
 def marked_tree(tree: Tree, clusters: Clusters) -> Figure:
     """A tree whose leaves are coloured by `clusters`, which may come from another tree."""
     along, heights = branches(tree)
-    low, high = tree.merges[0, 2], tree.merges[-1, 2]
-    floor = max(low - 0.2 * (high - low), 0)
-    colours = [cluster_colour(number) for number in clusters.numbers[tree.order]]
+    colours = [nth_colour(number) for number in clusters.numbers[tree.order]]
     leaves = _dots(
         np.arange(len(tree.items)),
-        np.full(len(tree.items), floor),
+        np.full(len(tree.items), floor_of(tree)),
         colours,
         18,
         text=labels(tree.items[i] for i in tree.order),
@@ -115,7 +119,7 @@ def marked_tree(tree: Tree, clusters: Clusters) -> Figure:
     )
     leaves["marker"] |= {"symbol": "line-ns", "line": {"color": colours, "width": 6.5}}
     return figure(
-        [line(along, np.maximum(heights, floor), GREY, 1.5, hoverinfo="skip"), leaves],
+        [line(along, heights, GREY, 1.5, hoverinfo="skip"), leaves],
         HEIGHT - 30,
         xaxis=axis(visible=False, range=[-1, len(tree.items)]),
         yaxis=axis("distance", showgrid=False, nticks=4),

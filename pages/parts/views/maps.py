@@ -4,8 +4,7 @@ from functools import partial
 
 from icdcore.analysis.maps import item_map
 from icdcore.figures import maps
-from icdcore.figures.base import GREY, colour_of, group_colours
-from icdcore.figures.dendrograms import cluster_colour
+from icdcore.figures.base import GREY, colour_of, group_colours, nth_colour
 from pages.parts import links, text
 from pages.parts.charts import chart
 from pages.parts.settings import Choice
@@ -26,9 +25,9 @@ def show(workspace: Workspace) -> list[str]:
         kinds = [group or "no group" for group in workspace.groups]
         colours = [legend.get(kind, GREY) for kind in kinds]
     else:
-        legend = {f"cluster of {now.clusters.members[n][0]}": cluster_colour(n) for n in largest}
+        legend = {f"cluster of {now.clusters.members[n][0]}": nth_colour(n) for n in largest}
         kinds = [f"cluster of {now.clusters.members[n][0]}" for n in now.clusters.numbers]
-        colours = [cluster_colour(n) for n in now.clusters.numbers]
+        colours = [nth_colour(n) for n in now.clusters.numbers]
     text.legend(legend)
     leading = workspace.derive("map", [now.result], partial(item_map, now.result))
     for result, place in zip(results, heatmaps.grid(len(results)), strict=True):
