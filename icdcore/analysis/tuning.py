@@ -32,7 +32,7 @@ def run_of(result: Distances) -> Run:
 def kernel_view(result: Distances) -> KernelView:
     run = run_of(result)
     rows = min(len(result), 1 + 2**18 // len(result))
-    seen = run.step.kernel_input(result.values[:rows], 0)[~np.eye(rows, len(result), dtype=bool)]
+    seen = run.step.kernel_input(result.values[:rows])[~np.eye(rows, len(result), dtype=bool)]
     seen = seen[np.isfinite(seen)]
     reach = (float(np.quantile(seen[:: 1 + len(seen) // 9973], 0.98)) * 1.1 if len(seen) else 0) or 1.0
     counts, edges = np.histogram(seen, 48, (0, reach))

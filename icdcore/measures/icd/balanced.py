@@ -73,7 +73,7 @@ class BalancedStep(Step):
         return where_it_falls_to(kernel, float(np.exp(-2)))
 
     @staticmethod
-    def kernel_input(distances: Floats, first_item: int) -> Floats:
+    def kernel_input(distances: Floats) -> Floats:
         """Each item's own scale: 0 at its nearest neighbour, and about 1 at its sixth."""
         # An item is at 0 from itself, so its neighbours start at place 1.
         last = min(_NEIGHBOUR, distances.shape[1] - 1)
@@ -94,7 +94,7 @@ class BalancedStep(Step):
         def fill(band: slice) -> None:
             seen = unsmoothed[band] + FEEDBACK * (distances[band] - unsmoothed[band])
             with np.errstate(over="ignore"):
-                weights = np.array(self.kernel(self.kernel_input(seen, band.start) * self.sharpness))
+                weights = np.array(self.kernel(self.kernel_input(seen) * self.sharpness))
             np.fill_diagonal(weights[:, band], 0)
             weights *= self._given_away / weights.sum(axis=1, keepdims=True)
             # Products of smaller shares would be denormal numbers, which slow every later step.

@@ -34,7 +34,7 @@ class ClassicStep(Step):
         return where_it_falls_to(kernel, 1 / max(item_count - 1, 2)) / equal_distance
 
     @staticmethod
-    def kernel_input(distances: Floats, first_item: int) -> Floats:
+    def kernel_input(distances: Floats) -> Floats:
         return distances
 
     def spread(self, distances: Floats, uninformed: bool) -> None:

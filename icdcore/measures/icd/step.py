@@ -42,8 +42,8 @@ class Step(ABC):
 
     @staticmethod
     @abstractmethod
-    def kernel_input(distances: Floats, first_item: int) -> Floats:
-        """What the kernel sees, before sharpness, of these rows of the matrix. Row 0 is `first_item`'s."""
+    def kernel_input(distances: Floats) -> Floats:
+        """What the kernel sees, before sharpness, of these rows of the matrix."""
 
     @abstractmethod
     def spread(self, distances: Floats, uninformed: bool) -> None:
