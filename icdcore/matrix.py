@@ -79,6 +79,10 @@ class Distances:
         order = np.lexsort((self._name_ranks, self.values[position].round(12)))
         return np.asarray(order[order != position])
 
+    def nearest_names(self, item: object) -> list[str]:
+        """Every other item, nearest first."""
+        return [self.items[i] for i in self.nearest(self.position(item))]
+
     def nearest_of_all(self, count: int) -> Ints:
         """The first `count` of `nearest` for every item, without sorting whole rows."""
         nearest = np.empty((len(self), count), np.int64)

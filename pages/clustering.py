@@ -1,7 +1,7 @@
 """Clusters: how the items group, and how far to trust it."""
 
 from pages.parts import takeaway, text
-from pages.parts.settings import Choice
+from pages.parts.settings import tabs
 from pages.parts.views import axioms, clusters, maps, two_trees
 from pages.parts.workspace import current
 
@@ -14,7 +14,5 @@ TABS = {
 
 workspace = current()
 text.page_title("How do the items group?")
-tab, place = Choice("clusters.tab", {name: title for name, (title, _) in TABS.items()}).tabs()
-with place:
-    view = TABS[tab][1](workspace)
+view = tabs("clusters.tab", TABS, workspace)
 takeaway.python(workspace, view)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import takeaway, text
-from pages.parts.settings import Choice
+from pages.parts.settings import tabs
 from pages.parts.views import explanation, item_neighbours, probes
 from pages.parts.workspace import current
 
@@ -18,7 +18,5 @@ workspace = current()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     text.page_title("Why is this item close to those?")
     item = workspace.item().select("Item", width=300)
-tab, place = Choice("items.tab", {name: title for name, (title, _) in TABS.items()}).tabs()
-with place:
-    view = TABS[tab][1](workspace, item)
+view = tabs("items.tab", TABS, workspace, item)
 takeaway.python(workspace, view)

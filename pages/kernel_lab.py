@@ -3,7 +3,7 @@
 from pages.parts import takeaway, text
 from pages.parts.lab import convergence, sweeping, tuning
 from pages.parts.lab.controls import controls
-from pages.parts.settings import Choice
+from pages.parts.settings import tabs
 from pages.parts.workspace import current
 
 TABS = {
@@ -15,7 +15,5 @@ TABS = {
 workspace = current()
 text.page_title("What does the kernel change?")
 trial = controls(workspace)
-tab, place = Choice("lab.tab", {name: title for name, (title, _) in TABS.items()}).tabs()
-with place:
-    view = TABS[tab][1](workspace, trial)
+view = tabs("lab.tab", TABS, workspace, trial)
 takeaway.python(workspace, [f"result = results[{trial.measure!r}]", *view], {trial.measure: trial.parameters})

@@ -52,6 +52,15 @@ class Comparison:
     def pair_count(self) -> int:
         return len(self.items) * (len(self.items) - 1) // 2
 
+    @property
+    def leading(self) -> Distances:
+        """The judge's result, or else the first."""
+        return self.results[self.judge or next(iter(self.results))]
+
+    def offers(self, view: str) -> bool:
+        """Whether these measures are enough for one of the `VIEWS`."""
+        return {"disagree": len(self.results) > 1, "substitutes": self.judge is not None}.get(view, True)
+
     def pairs(
         self,
         view: str = "similar",
@@ -79,7 +88,7 @@ class Comparison:
     ) -> Ints:
         """The condensed positions of what `pairs` lists."""
         require_choice("view", view, VIEWS)
-        by = by or self.judge or next(iter(self.results))
+        by = by or self.leading.measure
         require_choice("by", by, self.results)
         trusted = self._has_context & (self.counts >= (self.rare_below if rare_below is None else rare_below))
         keys = self._keys(view, by) + 4 * self.pair_count * ~upper_triangle(trusted[:, None] & trusted)
@@ -112,7 +121,7 @@ class Comparison:
         "Together" lists every such item, close in context or not.
         """
         require_choice("verdict", verdict, (INSTEAD, TOGETHER))
-        result = self.results[self.judge or next(iter(self.results))]
+        result = self.leading
         own = result.position(item)
         others = result.nearest(own)
         measured = lift(self.shared[own, others], self.counts[own], self.counts[others], self.row_count)

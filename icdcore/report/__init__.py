@@ -39,7 +39,7 @@ def report(
     """The page's text. It opens on the neighbours of `item`, by default the most frequent."""
     comparison = Comparison(table, results)
     results = list(comparison.results.values())
-    leading = comparison.results[comparison.judge or results[0].measure]
+    leading = comparison.leading
     frequent = [table.items[i] for i in np.argsort(-table.counts, kind="stable")[:_LISTED_ITEMS]]
     item = table.items[table.position(item or frequent[0])]
     figures: list[Figure] = []
@@ -67,7 +67,6 @@ def report(
         for r in results
     ]
     clusters = cut(leading, trees[leading.measure])
-    offered = {"substitutes": comparison.judge is not None, "similar": True, "disagree": len(results) > 1}
     runs = {result.measure: result.run for result in results if result.run}
     values: dict[str, Any] = {
         "title": title,
@@ -79,7 +78,9 @@ def report(
         "heatmaps": maps,
         "block": heatmaps.block_size(len(table.items)),
         "legend": Markup(cards.legend(group_colours(groups or ()))),
-        "pairs": {h: _pair_table(comparison, view) for view, h in _HEADINGS.items() if offered[view]},
+        "pairs": {
+            h: _pair_table(comparison, view) for view, h in _HEADINGS.items() if comparison.offers(view)
+        },
         "leading": title_of(leading.measure),
         "clusters": Markup(cards.cluster_list(clusters)),
         "silhouette": clusters.silhouette,

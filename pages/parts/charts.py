@@ -4,8 +4,6 @@ import json
 from collections.abc import Callable, Hashable
 from typing import Any
 
-import streamlit as st
-
 from icdcore.figures.base import Figure, to_json
 from pages.parts import frontend
 from pages.parts.cache import cached
@@ -33,13 +31,5 @@ def chart(
         about = json.dumps({"name": name, "description": description, "events": list(handlers)})
         return f'{about[:-1]},"figure":{to_json(figure() if callable(figure) else figure)}}}'.encode()
 
-    def callback(event: str) -> Callable[[], None]:
-        def call() -> None:
-            if (value := st.session_state[f"chart-{name}"].get(event)) is not None:
-                handlers[event](value)
-
-        return call
-
     data = encode() if key is None else cached(("chart", name, description, *handlers, key), encode)
-    callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in handlers}
-    frontend.chart(key=f"chart-{name}", data=data, **callbacks)
+    frontend.chart(data=data, **frontend.listening(f"chart-{name}", **handlers))

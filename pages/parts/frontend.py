@@ -1,7 +1,9 @@
 """The small scripts that run in the browser. None needs a build step."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -53,6 +55,19 @@ scrubber = st.components.v2.component(
 _loader = st.components.v2.component(
     "icd_loader", js=f"{_LOAD_PLOTLY}export default () => {{}};", isolate_styles=False
 )
+
+
+def listening(key: str, **handlers: Callable[[Any], object]) -> dict[str, Any]:
+    """A component's arguments, so that each handler gets the value of the event it is named after."""
+
+    def callback(event: str) -> Callable[[], None]:
+        def call() -> None:
+            if (value := st.session_state[key].get(event)) is not None:
+                handlers[event](value)
+
+        return call
+
+    return {"key": key} | {f"on_{event}_change": callback(event) for event in handlers}
 
 
 def preload() -> None:

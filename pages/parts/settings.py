@@ -9,7 +9,6 @@ from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import frontend
 
@@ -133,12 +132,7 @@ class Choice(Setting[str]):
 
     def scrubber(self, label: str, marks: Mapping[str, str] | None = None, playable: bool = False) -> str:
         """A slider over the options that acts during the drag. `marks` names some of them on its track."""
-        key, values = f"set-{self.key}", list(self.options)
-
-        def moved() -> None:
-            if (value := st.session_state[key].get("move")) is not None:
-                self.set(str(value))
-
+        values = list(self.options)
         data = {
             "label": label,
             "values": values,
@@ -147,17 +141,9 @@ class Choice(Setting[str]):
             "marks": [[values.index(value), title] for value, title in (marks or {}).items()],
             "playable": playable,
         }
-        frontend.scrubber(key=key, data=data, on_move_change=moved)
+        events = frontend.listening(f"set-{self.key}", move=lambda value: self.set(str(value)))
+        frontend.scrubber(data=data, **events)
         return self.value
-
-    def tabs(self) -> tuple[str, DeltaGenerator]:
-        """The open tab and its container. The caller fills only that one."""
-        titles, key = {_titles(self.options)(option): option for option in self.options}, f"set-{self.key}"
-        title = _titles(self.options)(self.value)
-        if st.session_state.get(key) != title:
-            st.session_state[key] = title
-        tabs = st.tabs(list(titles), key=key, on_change=lambda: self.set(titles.get(st.session_state[key])))
-        return self.value, tabs[list(titles).index(title)]
 
 
 class Several(Setting[list[str]]):
@@ -262,6 +248,20 @@ class Texts(Setting[list[str]]):
 
     def texts(self, value: Sequence[str]) -> list[str]:
         return list(value)
+
+
+def tabs(key: str, views: Mapping[str, tuple[str, Callable[..., Value]]], *arguments: object) -> Value:
+    """A tab for each title and view. Only the open one is run, with `arguments`, and its result returned."""
+    choice, widget = Choice(key, views), f"set-{key}"
+    names = {title: name for name, (title, _) in views.items()}
+    title, show = views[choice.value]
+    if st.session_state.get(widget) != title:
+        st.session_state[widget] = title
+    places = st.tabs(
+        list(names), key=widget, on_change=lambda: choice.set(names.get(st.session_state[widget]))
+    )
+    with places[list(names).index(title)]:
+        return show(*arguments)
 
 
 def _titles(options: Collection[str]) -> Callable[[str], str]:

@@ -53,12 +53,8 @@ def facts(values: Mapping[str, str]) -> None:
 
 def clickable(name: str, markup: str, on_click: Callable[[str], object]) -> None:
     """Safe HTML in which a click on a button passes its `data-item` to `on_click`."""
-
-    def clicked() -> None:
-        if (value := st.session_state[f"clickable-{name}"].get("item")) is not None:
-            on_click(str(value))
-
-    frontend.item_buttons(key=f"clickable-{name}", data={"markup": markup}, on_item_change=clicked)
+    events = frontend.listening(f"clickable-{name}", item=lambda value: on_click(str(value)))
+    frontend.item_buttons(data={"markup": markup}, **events)
 
 
 def buttons(name: str, lead: str, actions: Mapping[str, Callable[[], object]]) -> None:

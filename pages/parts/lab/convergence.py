@@ -31,12 +31,10 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
             "step", run.steps[now], result.items, trial.order(workspace), key, zoom="lab", scale=scale
         )
     with right:
-        nearest = [result.items[i] for i in result.nearest(result.position(item))]
+        nearest = result.nearest_names(item)
         # From the automatic result, so that the choice stays put while the kernel moves.
-        leading = workspace.result(trial.measure, {}, "lab-automatic")
-        first = [
-            leading.items[i] for i in leading.nearest(leading.position(item))[[0, len(nearest) // 2, -1]]
-        ]
+        automatic = workspace.result(trial.measure, {}, "lab-automatic").nearest_names(item)
+        first = [automatic[0], automatic[len(automatic) // 2], automatic[-1]]
         others = Several("lab.paths", nearest, dict.fromkeys(first)).select("Follow its distance to")
         paths = paths_of(result, [(item, other) for other in others])
         chart("paths", "The distances of the chosen pairs", iterations.pair_paths(paths, now))

@@ -6,7 +6,8 @@ from icdcore.errors import InputError
 from icdcore.figures import worksheets
 from icdcore.table import Table
 from icdcore.teaching.baskets import DOZEN, MOST_CHARACTERS, read_baskets, toggled
-from pages.parts.lessons.frame import clickable, short_text
+from pages.parts import text
+from pages.parts.lessons.frame import short_text
 from pages.parts.settings import Choice
 
 NAME = "baskets"
@@ -39,4 +40,4 @@ def grid(table: Table, marked: tuple[str, ...] = ()) -> None:
         except InputError as refusal:
             st.toast(str(refusal))  # A toast is Markdown, and these messages hold no names.
 
-    clickable("basket-grid", worksheets.basket_grid(table, marked), clicked)
+    text.clickable("basket-grid", worksheets.basket_grid(table, marked), clicked)

@@ -10,7 +10,7 @@ from icdcore.figures.base import GREY, colour_of
 from icdcore.teaching import paper
 from icdcore.teaching.circle import turn
 from pages.parts import text
-from pages.parts.lessons.frame import Lesson, Step, clickable, maths
+from pages.parts.lessons.frame import Lesson, Step, maths
 from pages.parts.settings import Choice, Number
 
 _ITERATION = Number("learn.circle.iteration", 1, paper.MOST_ITERATIONS, 1)
@@ -103,7 +103,9 @@ def _step(step: int) -> None:
             st.html(worksheets.sheet(now.sheets[step - 1], GREY, lit=working.sources))
     with after:
         text.label(words.makes, _COLOUR)
-        clickable("circle-sheet", worksheets.sheet(made, _COLOUR, chosen=(row.value, _COLUMN.value)), clicked)
+        text.clickable(
+            "circle-sheet", worksheets.sheet(made, _COLOUR, chosen=(row.value, _COLUMN.value)), clicked
+        )
     with st.container(horizontal=True, key="circle-working", vertical_alignment="center", gap="xsmall"):
         with st.container(gap="xxsmall", key="circle-maths"):
             maths(working.formula)

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from icdcore.errors import InputError
-from pages.parts import frontend, settings, text
+from pages.parts import settings, text
 from pages.parts.settings import Choice, Text
 
 _STYLE = Path(__file__).with_name("style.css").read_text("utf-8")
@@ -49,13 +49,7 @@ def show(lessons: Sequence[Lesson]) -> None:
         text.page_title(lesson.claim)
         if len(lesson.steps) > 1:
             steps.buttons("Step", label_visibility="collapsed")
-        # Each step has a place of its own. In a shared one, the last step's charts would be drawn again
-        # as it changed, and be removed halfway.
-        for place in route:
-            if place == here:
-                _show_step(step, "-".join(place))
-            else:
-                st.empty()
+        _show_step(step, "-".join(here))
         st.html(f'<p class="icd-try"><b>Try this</b> {escape(step.try_this)}</p>')
     st.sidebar.caption("The lessons use their own data, whatever is chosen here.")
 
@@ -89,16 +83,6 @@ def _ways_on(lesson: Lesson, route: Sequence[tuple[str, str]], here: int) -> Non
         disabled=here == len(route) - 1,
         key="lesson-next",
     )
-
-
-def clickable(name: str, markup: str, clicked: Callable[[str], object]) -> None:
-    """`clicked` gets the `data-item` of the button in `markup` that was pressed."""
-
-    def changed() -> None:
-        if (said := st.session_state[name].get("item")) is not None:
-            clicked(said)
-
-    frontend.item_buttons(key=name, data={"markup": markup}, on_item_change=changed)
 
 
 def short_text(key: str, default: str, most: int) -> Text:

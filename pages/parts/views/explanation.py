@@ -27,7 +27,7 @@ def show(workspace: Workspace, item: str) -> list[str]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = workspace.measure("why")
         leading = workspace.result(chosen.default)
-        nearest = [leading.items[i] for i in leading.nearest(leading.position(item))]
+        nearest = leading.nearest_names(item)
         other = Choice("other", nearest).select("Against", width=300)
         result = workspace.result(chosen.buttons("Under"))
     found = workspace.derive(

@@ -22,10 +22,8 @@ _VIEWS = {
 def show(workspace: Workspace) -> str:
     """Returns the Python that gives the same rows."""
     comparison, results = workspace.comparison(), workspace.results()
-    offered = {"disagree": len(results) > 1, "substitutes": comparison.judge is not None}
-    view = Choice("view", {name: title for name, title in _VIEWS.items() if offered.get(name, True)}).buttons(
-        "View", label_visibility="collapsed"
-    )
+    offered = {name: title for name, title in _VIEWS.items() if comparison.offers(name)}
+    view = Choice("view", offered).buttons("View", label_visibility="collapsed")
     with st.container(horizontal=True):
         search = Text("search").input("Search", placeholder="One name, or two with a comma", type="search")
         by = workspace.measure("by").select(

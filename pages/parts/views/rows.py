@@ -96,7 +96,7 @@ def _against(
 ) -> None:
     swapped = item if item in basket else basket[0]
     text.heading("Against two other baskets", f"They start as this one with {swapped} swapped.")
-    others = [leading.items[i] for i in leading.nearest(leading.position(swapped))]
+    others = leading.nearest_names(swapped)
     others = [name for name in others if name not in basket] or others
 
     def apart(result: Distances, other: list[str]) -> float:

@@ -70,7 +70,7 @@ def show(workspace: Workspace) -> list[str]:
 def _define(workspace: Workspace, result: Distances, number: int, labels: list[str]) -> Segment:
     """They start as the labels, or else as the item in focus, its nearest, and its farthest."""
     item, letter = workspace.item().value, _LETTERS[number]
-    nearest = [result.items[i] for i in result.nearest(result.position(item))]
+    nearest = result.nearest_names(item)
     starts = [item, nearest[0], *nearest[::-1] * len(_LETTERS)]
     by_label = number < len(labels)
     items = workspace.by_frequency
