@@ -59,6 +59,10 @@ class Head:
             return usual < 0.95 * len(self.rows)
         return sum(any(row[self.width :]) for row in self.rows) > 0.2 * len(self.rows)
 
+    def distinct(self, *positions: int) -> int:
+        """How many different rows these columns make together."""
+        return len(set(zip(*(self.columns[position] for position in positions), strict=True)))
+
     def is_unnamed(self, position: int) -> bool:
         return self.typed is None or not self.typed[position]
 

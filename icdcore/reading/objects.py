@@ -8,7 +8,7 @@ from scipy import sparse
 
 from icdcore.errors import InputError, some
 from icdcore.reading.formats import is_file, is_frame
-from icdcore.reading.formats.frames import cell_text
+from icdcore.reading.formats.frames import column_names
 from icdcore.reading.options import Options
 from icdcore.table import Table
 
@@ -51,7 +51,7 @@ def _one_hot(frame: Any) -> tuple[Table, str] | None:
     """A frame of booleans, as mlxtend makes it. A sparse one is never made dense."""
     import pandas as pd
 
-    names = [cell_text(name[-1] if isinstance(name, tuple) else name) for name in frame.columns]
+    names = column_names(frame)
     if 0 in frame.shape or len(set(names) - {""}) < len(names):
         return None
     types = set(frame.dtypes)

@@ -32,13 +32,17 @@ def cell_text(value: Any) -> str:
     return text.removesuffix(" 00:00:00") if hasattr(value, "hour") else text.strip(" \t\r\n")
 
 
+def column_names(frame: pd.DataFrame) -> list[str]:
+    return [cell_text(name[-1] if isinstance(name, tuple) else name) for name in frame.columns]
+
+
 def frame_cells(frame: pd.DataFrame) -> Grid:
     """An index that says more than the row number becomes the first column."""
     import pandas as pd
 
     if 0 in frame.shape:
         raise no_rows()
-    names = [cell_text(name[-1] if isinstance(name, tuple) else name) for name in frame.columns]
+    names = column_names(frame)
     series: list[Any] = [values for _, values in frame.items()]
     index = frame.index
     if any(index.names) or not index.equals(pd.RangeIndex(len(frame))):

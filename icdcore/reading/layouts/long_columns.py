@@ -4,7 +4,7 @@ from itertools import groupby
 
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import long_pairs
-from icdcore.reading.roles import roles
+from icdcore.reading.roles import is_key, roles
 from icdcore.reading.values import DAY, number
 
 
@@ -58,7 +58,7 @@ def item_column(head: Head, basket: list[int]) -> int | None:
     free = [p for p in free if not roles(head.names[p]) & {"quantity", "rating", "detail"}] or free
     texts = [p for p in free if not head.profiles[p].is_numeric]
     if texts:
-        return max(texts, key=lambda p: _pair_count(head, basket, p))
+        return max(texts, key=lambda p: head.distinct(*basket, p))
     return next(iter(free), None)
 
 
@@ -70,10 +70,6 @@ def _is_line_number(head: Head, position: int) -> bool:
         and profile.is_numeric
         and profile.counts.get("1", 0) > profile.rows / 3
     )
-
-
-def _pair_count(head: Head, basket: list[int], position: int) -> int:
-    return len(set(zip(*(head.columns[p] for p in [*basket, position]), strict=True)))
 
 
 def fits(head: Head) -> bool:
@@ -121,13 +117,13 @@ def _fits_by_key(head: Head) -> bool:
     if basket is None or item is None:
         return False
     key, rows = head.profiles[basket], len(head.rows)
-    keyed = bool(head.typed and roles(head.names[basket]) & {"order", "person", "id"})
+    keyed = bool(head.typed and is_key(head.names[basket]))
     if keyed and roles(head.names[item]) & {"item", "name", "description"}:
         return _repeats(head, basket) or head.width <= 4 or "order" in roles(head.names[basket])
     if head.typed is None and _is_ratings_log(head):
         return True
     # Without telling names: a basket seldom holds an item twice, while two categories pair up often.
-    if _pair_count(head, [basket], item) < 0.8 * rows or key.distinct > 0.9 * rows:
+    if head.distinct(basket, item) < 0.8 * rows or key.distinct > 0.9 * rows:
         return False
     return keyed or _has_long_shape(head, basket, item)
 
@@ -172,4 +168,4 @@ def date_column(head: Head, basket: int) -> int | None:
 def describing(head: Head, item: int, role: str) -> list[int]:
     """The columns of this role that have one value for each item."""
     most = 1.1 * len(head.profiles[item].counts)
-    return [p for p in head.with_role(role) if p != item and _pair_count(head, [item], p) <= most]
+    return [p for p in head.with_role(role) if p != item and head.distinct(item, p) <= most]

@@ -40,21 +40,17 @@ def _basket_rank(head: Head, position: int) -> tuple[bool, bool, int]:
     return is_sample, not is_named_item(head, position), head.profiles[position].distinct
 
 
-def _pairs(head: Head, basket: int, item: int) -> int:
-    return len(set(zip(head.columns[basket], head.columns[item], strict=True)))
-
-
 def _are_named(head: Head, basket: int, item: int) -> bool:
     """Such as species by site. If the file is sorted by species, its first rows need not repeat a site."""
     if "sample" not in roles(head.names[basket]) or not is_named_item(head, item):
         return False
     repeats = not head.profiles[basket].is_unique or (not head.complete and head.width <= 3)
-    return repeats and _pairs(head, basket, item) >= 0.8 * len(head.rows)
+    return repeats and head.distinct(basket, item) >= 0.8 * len(head.rows)
 
 
 def _avoid_repeats(head: Head, basket: int, item: int) -> bool:
     """Two categories meet twice by chance, but a basket names an item once. A full grid is a design."""
-    rows, pairs = len(head.rows), _pairs(head, basket, item)
+    rows, pairs = len(head.rows), head.distinct(basket, item)
     keys, items = head.profiles[basket], head.profiles[item]
     by_chance = _equal_pairs(keys) * _equal_pairs(items) / max(1, rows * (rows - 1) / 2)
     varied = min(keys.distinct, items.distinct) > 4 and pairs < 0.8 * keys.distinct * items.distinct
