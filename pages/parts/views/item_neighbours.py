@@ -67,7 +67,9 @@ def disputed(workspace: Workspace, _: str) -> list[str]:
         "Items by how few of their five nearest neighbours the measures share, with each measure's nearest. "
         f"Items in fewer than {rare:,} rows come last. Click a row to see that item."
     )
-    shared = st.column_config.ProgressColumn("neighbours shared", format="percent", min_value=0, max_value=1)
+    shared = st.column_config.ProgressColumn(
+        "neighbours shared", format="percent", min_value=0, max_value=1, step=0.01, width=130
+    )
     tables.show(
         "disputed",
         frame,
