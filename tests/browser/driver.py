@@ -12,9 +12,20 @@ from pathlib import Path
 
 ICD = str(Path(sys.executable).with_name("icd"))
 
+# A busy server leaves the page looking idle, so a run is owed from the moment that the browser asks for it.
+# 0x5a opens a protobuf message with its field 11, which is Streamlit's request for a run.
+_WATCH_RUNS = """
+window.runOwed = true;
+addEventListener("icd-page-done", () => (window.runOwed = false));
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  if (message[0] === 0x5a) window.runOwed = true;
+  send.call(this, message);
+};
+"""
 _IDLE = """() =>
     document.querySelector("[data-testid=stApp]")?.dataset.testScriptState === "notRunning"
-    && document.querySelector(".st-key-unseen-address")
+    && (!window.runOwed || document.body.textContent.includes("Something went wrong in icdcore"))
     && !document.querySelector("[data-testid=stSkeleton], [data-stale=true]")
     && [...document.querySelectorAll(".icd-chart")].every((p) => p.turn && p.dataset.drawn == p.turn)
 """
@@ -65,6 +76,7 @@ class Visitor:
     def __init__(self, browser, url, **context):
         self.url, self.problems = url, []
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | context)
+        self.context.add_init_script(_WATCH_RUNS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import zipfile
 from pathlib import Path
@@ -46,6 +47,13 @@ def test_the_command_opens_a_browser_and_ctrl_c_ends_it_quietly(tmp_path):
         assert opened.read_text() == server.url
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == 0 and "Traceback" not in server.log()
+
+
+def test_a_click_on_a_stalled_server_is_answered_once_it_goes_on(visit, server):
+    user = visit("learn?learn.lesson=overlap")
+    server.send_signal(signal.SIGSTOP)
+    threading.Timer(1.5, server.send_signal, [signal.SIGCONT]).start()
+    assert "learn.lesson=probes" in user.click("Next").page.url
 
 
 def test_the_first_start_shows_that_it_compiles(browser, tmp_path):
