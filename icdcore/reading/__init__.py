@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from icdcore.reading.account import Alternative, Reading, ReadingError
 from icdcore.reading.duplicates import near_duplicates
-from icdcore.reading.options import LAYOUTS, Options, OptionValues
+from icdcore.reading.layouts import LAYOUTS
+from icdcore.reading.options import Options, OptionValues
 from icdcore.reading.sources import Upload
 
 if TYPE_CHECKING:

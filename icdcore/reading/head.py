@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice, zip_longest
 
@@ -59,6 +60,19 @@ class Head:
             return usual < 0.95 * len(self.rows)
         return sum(any(row[self.width :]) for row in self.rows) > 0.2 * len(self.rows)
 
+    @property
+    def has_columns(self) -> bool:
+        return self.width > 1 and not self.is_ragged
+
+    @cached_property
+    def slots(self) -> list[int]:
+        """Columns whose names differ only in a number, such as Item1 to Item7."""
+        stems = [re.fullmatch(r"(\D*)\d+\W?", name) for name in self.typed or []]
+        common = Counter(stem[1] for stem in stems if stem).most_common(1)
+        if not common or common[0][1] < 2:
+            return []
+        return [position for position, stem in enumerate(stems) if stem and stem[1] == common[0][0]]
+
     def distinct(self, *positions: int) -> int:
         """How many different rows these columns make together."""
         return len(set(zip(*(self.columns[position] for position in positions), strict=True)))
@@ -111,8 +125,6 @@ class Head:
                 matches = list(range(int(span[1]) - 1, int(span[2]))) if int(span[2]) <= self.width else []
                 matches = matches if int(span[1]) else []
             elif column not in self._positions and "*" in column:
-                from fnmatch import fnmatchcase
-
                 pattern = column.casefold().replace("[", "[[]").replace("?", "[?]")
                 matches = [p for p, name in self._all_names() if fnmatchcase(name.casefold(), pattern)]
             found += matches or [self.position(option, column)]

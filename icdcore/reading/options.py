@@ -5,21 +5,17 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypedDict
 
 from icdcore.errors import InputError, require_choice, require_whole, some
+from icdcore.reading.layouts import LAYOUTS
 
-LAYOUTS = {
-    "baskets": "Baskets, one a line",
-    "long": "One line a purchase",
-    "binary": "A 0/1 table",
-    "categorical": "A categorical table",
-    "list": "A list in one column",
-}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
+# These say how to get at the cells, so they hold for every layout.
+FILE_OPTIONS = ("skip", "separator", "encoding", "sheet")
 
 Kind = Literal["layout", "column", "columns", "flag", "text", "number"]
 
 
-def _option(kind: Kind, text: str, layouts: Iterable[str] = LAYOUTS) -> Any:
-    return field(default=None, metadata={"kind": kind, "help": text, "layouts": tuple(layouts)})
+def _option(kind: Kind, text: str) -> Any:
+    return field(default=None, metadata={"kind": kind, "help": text})
 
 
 @dataclass(frozen=True)
@@ -27,36 +23,27 @@ class Options:
     """How to read a file. None means "guess", and "" in place of a column means "no such column".
 
     A column is given by its name, or by its number counted from 1. Each field's `metadata` holds its
-    `help` text, its `kind` of value and the `layouts` that use it.
+    `help` text and its `kind` of value.
     """
 
     layout: str | None = _option("layout", "How the data is laid out: " + ", ".join(LAYOUTS) + ".")
     basket: tuple[str, ...] | None = _option(
-        "columns", "The columns that together say which basket a line belongs to.", ["long"]
+        "columns", "The columns that together say which basket a line belongs to."
     )
-    item: str | None = _option("column", "The column of items, or of lists of items.", ["long", "list"])
-    name: str | None = _option("column", "A column with a readable name for each item code.", ["long"])
-    quantity: str | None = _option(
-        "column", "A column of amounts. Lines with 0 or less are left out.", ["long"]
-    )
-    group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.", ["long"])
+    item: str | None = _option("column", "The column of items, or of lists of items.")
+    name: str | None = _option("column", "A column with a readable name for each item code.")
+    quantity: str | None = _option("column", "A column of amounts. Lines with 0 or less are left out.")
+    group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.")
     columns: tuple[str, ...] | None = _option(
         "columns",
         "The columns that hold the items: names, numbers, a range such as 2-18, or a pattern with *.",
-        ["baskets", "binary", "categorical"],
     )
-    id: str | None = _option(
-        "column", "The column that names each row.", ["baskets", "binary", "categorical", "list"]
-    )
+    id: str | None = _option("column", "The column that names each row.")
     label: str | None = _option("column", "A column with each row's known class. It makes no items.")
-    present: str | None = _option(
-        "text", "The one value that means present. Any other then means absent.", ["binary"]
-    )
-    bins: int | None = _option(
-        "number", "How many ranges a numeric column is cut into (4). 0 leaves it out.", ["categorical"]
-    )
+    present: str | None = _option("text", "The one value that means present. Any other then means absent.")
+    bins: int | None = _option("number", "How many ranges a numeric column is cut into (4). 0 leaves it out.")
     list_separator: str | None = _option(
-        "text", "What stands between the items of a list, such as ; or newline.", ["list"]
+        "text", "What stands between the items of a list, such as ; or newline."
     )
     header: bool | None = _option("flag", "Whether the first line names the columns.")
     skip: int | None = _option("number", "How many lines at the top, such as a title, to pass over.")

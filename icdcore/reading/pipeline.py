@@ -1,7 +1,7 @@
 """One read from start to end, with its account: the guess, the options as settled, the alternatives."""
 
 from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from icdcore.errors import InputError, counted, some
@@ -9,10 +9,11 @@ from icdcore.progress import Progress, report
 from icdcore.reading.account import Alternative, Reading, ReadingError
 from icdcore.reading.cells import Cells, no_rows
 from icdcore.reading.formats import Found, open_cells
-from icdcore.reading.layouts import BUILDERS, guess_layout, long_columns, other_layouts
+from icdcore.reading.layouts import LAYOUTS
+from icdcore.reading.layouts.guess import Clues, guess_layout
 from icdcore.reading.layouts.result import Result
 from icdcore.reading.objects import as_frame, direct_table
-from icdcore.reading.options import LAYOUTS, Options
+from icdcore.reading.options import FILE_OPTIONS, Options
 from icdcore.table import Table
 
 
@@ -21,28 +22,25 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
     source = as_frame(source)
     if direct := direct_table(source, options):
         table, taken = direct
-        return Reading(table, taken, f"{LAYOUTS[taken]}, taken as given.", Options(layout=taken))
+        return Reading(table, taken, f"{LAYOUTS[taken].title}, taken as given.", Options(layout=taken))
     found, layout = Found(), options.layout
     try:
         with open_cells(source, options, found, progress) as cells:
             if not cells.head.rows:
                 raise no_rows()
-            layout = options.layout or guess_layout(cells, options)
-            result = BUILDERS[layout](cells, options)
+            layout = options.layout or guess_layout(Clues(cells.head, options, cells.rename is not None))
+            result = LAYOUTS[layout].rules.build(cells, options)
         if not result.matrix.nnz:
             raise InputError(f"Read as '{layout}', no row holds any item. Choose another layout or columns.")
     except InputError as error:
         raise ReadingError(str(error), found.columns, found.sheets, found.raw_lines, layout) from error
     layout = result.settled.setdefault("layout", layout)
-    ignored = [
-        option.name
-        for option in fields(options)
-        if getattr(options, option.name) and layout not in option.metadata["layouts"]
-    ]
+    unused = [name for name, value in options.given().items() if value and name not in result.settled]
+    ignored = [name for name in unused if not LAYOUTS[layout].takes(name)]
     notes = [*found.notes, *cells.notes, *result.notes, *_case_note(result.items)]
     if layout == "baskets" and found.settled.get("header"):
         notes.insert(0, f"Took the first line as a header, not as a basket: {some(found.columns, 3)}.")
-    if ignored and not (layout == "list" and ignored == ["columns"]):
+    if ignored:
         notes.append(f"Ignored {some(ignored)}, which the layout '{layout}' does not use.")
     table = Table(result.matrix, result.items, notes, **result.extras)
     report(progress, 1.0, "Read the file")
@@ -64,21 +62,15 @@ def _case_note(items: list[str]) -> list[str]:
 
 def _alternatives(cells: Cells, result: Result, found: Found, given: Options) -> list[Alternative]:
     layout = result.settled["layout"]
-    # What the user said about the file itself holds for every layout.
-    about_file = Options(
-        **{name: getattr(given, name) for name in ("skip", "separator", "encoding", "sheet")}
-    )
+    about_file = Options(**{name: getattr(given, name) for name in FILE_OPTIONS})
     same_header = replace(about_file, header=found.settled.get("header"))
     choices = {
         label: replace(given, **{"layout": layout, "header": same_header.header} | change)
         for label, change in result.alternatives.items()
     }
-    for other in other_layouts(cells.head, layout):
-        choices[LAYOUTS[other]] = replace(about_file, layout=other, header=given.header)
-        if other == "long" and long_columns.likeliest_basket(cells.head, None) is None:
-            # With no column to guess, the reading would be refused.
-            first = None if long_columns.fits(cells.head) else (cells.head.names[0],)
-            choices[LAYOUTS[other]] = replace(choices[LAYOUTS[other]], basket=first)
+    for name, other in LAYOUTS.items() if cells.head.has_columns else ():
+        if name != layout and (needed := other.rules.offer(cells.head, layout)) is not None:
+            choices[other.title] = replace(about_file, layout=name, header=given.header, **needed)
     if same_header.header is not None and layout == "baskets":
         label = "The first line is a basket" if same_header.header else "The first line is a header"
         if len(cells.head.rows) > 1 or same_header.header:

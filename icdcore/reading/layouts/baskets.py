@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import chain, pairwise
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,25 +14,34 @@ from icdcore.errors import counted, some
 from icdcore.reading.cells import Block, Cells, Column, no_rows, pointers
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import lists
+from icdcore.reading.layouts.basket_columns import leading_id, padding_word, remarks, unused_columns
+from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
-from icdcore.reading.roles import is_key, roles
-from icdcore.reading.values import MOMENT, Profile
+from icdcore.reading.roles import roles
 from icdcore.table import ones_matrix
 
-_PADDING = ("NA", "NaN", "nan", "None", "NULL", "null", "N/A", "#N/A", "?", "-", "0")
+
+def fit(clues: Clues) -> Fit:
+    head = clues.head
+    if not clues.has_columns:
+        return Fit.CERTAIN if clues.only_baskets else Fit.LIKELY
+    if head.typed is None:
+        return Fit.LIKELY if lists.is_whole_line(head) else Fit.LAST_RESORT
+    positions = clues.positions
+    numbered = sorted(set(head.slots) & set(positions))
+    if len(numbered) >= max(2, len(positions) / 2) and _share_their_words(head, numbered):
+        return Fit.LIKELY
+    spots = sorted(set(positions) - set(remarks(head, positions)))
+    in_words = len(spots) > 1 and not all(head.profiles[p].is_numeric for p in spots)
+    return Fit.POSSIBLE.given(in_words and _share_their_words(head, spots))
 
 
-def slots(head: Head) -> list[int]:
-    """Columns that differ only in a number, such as Item1 to Item7."""
-    stems = [re.fullmatch(r"(\D*)\d+\W?", name) for name in head.typed or []]
-    common = Counter(stem[1] for stem in stems if stem).most_common(1)
-    if not common or common[0][1] < 2:
-        return []
-    return [position for position, stem in enumerate(stems) if stem and stem[1] == common[0][0]]
+def offer(head: Head, chosen: str) -> dict[str, Any] | None:
+    return None if chosen == "list" or (chosen == "binary" and head.typed is not None) else {}
 
 
-def fits(head: Head, positions: list[int]) -> bool:
+def _share_their_words(head: Head, positions: list[int]) -> bool:
     """Whether a cell's place means nothing: the columns share their words, yet a row seldom repeats one."""
     padding = {"", padding_word(head)}
     lines = list(zip(*(head.columns[position] for position in positions), strict=True))
@@ -55,9 +65,9 @@ def build(cells: Cells, options: Options) -> Result:
     if cells.rename is None and options.columns is None and lists.is_whole_line(head):
         return lists.build(cells, options)
     chosen = None if options.columns is None else head.positions("columns", options.columns)
-    guess = None if cells.rename or (chosen and 0 in chosen) else _leading_id(head)
+    guess = None if cells.rename or (chosen and 0 in chosen) else leading_id(head)
     keys = RowKeys(head.optional("id", options.id, guess), head.optional("label", options.label))
-    unused = [] if cells.rename and chosen is None else _unused(head, keys, chosen)
+    unused = [] if cells.rename and chosen is None else unused_columns(head, keys, chosen)
     padding = padding_word(head)
     numbers: dict[str, int] = {}
 
@@ -113,92 +123,3 @@ def _joined(parts: list[Ints]) -> Ints:
     whole = np.concatenate(parts)
     parts.clear()
     return whole
-
-
-def _unused(head: Head, keys: RowKeys, chosen: list[int] | None) -> list[int]:
-    """Columns that hold no items: those not chosen, or those beside the slots, such as a date."""
-    others = [position for position in range(head.width) if position not in keys.positions]
-    if chosen is not None:
-        return [position for position in others if position not in chosen]
-    if numbered := slots(head):
-        return [p for p in others if p not in numbered and (p < numbered[0] or not head.is_unnamed(p))]
-    details = {"order", "person", "id", "detail", "quantity"}
-    named = [p for p in others[:-1] if head.typed is not None and roles(head.names[p]) & details]
-    return sorted({*named, *remarks(head, others), *_stamps(head, others)})
-
-
-def remarks(head: Head, positions: list[int]) -> list[int]:
-    """Columns such as "Notes", where at least two others are left to hold the items."""
-    found = [p for p in head.with_role("remark") if p in positions]
-    return found if len(positions) - len(found) > 1 else []
-
-
-def _stamps(head: Head, positions: list[int]) -> list[int]:
-    """Leading columns that date every line, and the line's number after a date, before items that do not."""
-    if not any(MOMENT.fullmatch(cell) for row in head.rows[:5] for cell in row[:3]):
-        return []
-    stamps: list[int] = []
-    for position in positions[:4]:
-        cells = [row[position] if position < len(row) else "" for row in head.rows]
-        column = Profile(Counter(cells))
-        numbers_lines = position == 1 and column.is_unique and column.is_code and _is_dated(head)
-        if column.rows < 2 or column.filled < 0.9 * column.rows or not (column.is_moment or numbers_lines):
-            break
-        stamps.append(position)
-    if not stamps:
-        return []
-    rest = Profile(Counter(chain.from_iterable(row[stamps[-1] + 1 :] for row in head.rows)))
-    alike = rest.mostly(MOMENT.fullmatch, 0.2) or (rest.is_code and not head.profiles[stamps[0]].is_moment)
-    return stamps if rest.filled and not alike else []
-
-
-def _is_dated(head: Head) -> bool:
-    return all(MOMENT.fullmatch(row[0]) for row in head.rows)
-
-
-def _leading_id(head: Head) -> int | None:
-    if head.width < 2:
-        return None
-    numbered = slots(head)
-    if head.typed is not None:
-        if is_key(head.names[0]) or head.is_unnamed(0):
-            return 0
-        if numbered and numbered[0] > 0:
-            return 0 if head.profiles[0].is_unique else None
-    firsts = [row[0] for row in head.rows]
-    first = Profile(Counter(firsts))
-    if len(firsts) >= 20 and first.is_unique and _names_the_rows(head, first):
-        return 0
-    if len(firsts) < 2 or not (first.is_moment or (first.is_unique and first.is_code)):
-        return None
-    if first.is_unique and not first.is_moment and head.width > 2 and head.profiles[1].is_moment:
-        return 0
-    rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
-    if not (rest.is_code or rest.is_moment or rest.is_numeric):
-        return 0 if first.values.keys().isdisjoint(rest.values) else None
-    # The items are codes too. Then only a first cell that counts the lines is an id.
-    digits = [int(re.sub(r"\D", "", word)[-18:] or 0) for word in firsts]
-    counts_lines = all(after == before + 1 for before, after in pairwise(digits))
-    own_prefix = {word.rstrip("0123456789") for word in firsts}.isdisjoint(
-        word.rstrip("0123456789") for word in rest.values
-    )
-    items_recur = rest.distinct < rest.filled * (1 if own_prefix else 0.5)
-    return 0 if items_recur and (own_prefix or (counts_lines and len(firsts) >= 10)) else None
-
-
-def _names_the_rows(head: Head, first: Profile) -> bool:
-    """Such as customers' names: no first cell ever comes again, although the other cells do."""
-    rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
-    return rest.distinct < rest.filled / 2 and first.values.keys().isdisjoint(rest.values)
-
-
-def padding_word(head: Head) -> str | None:
-    """The word, such as R's NA, that fills rows up to one length. Anywhere else it would be an item."""
-    if head.is_ragged:
-        return None
-    for word in _PADDING:
-        tails = [row[row.index(word) :] for row in head.rows if word in row]
-        only_at_ends = all(set(tail) == {word} for tail in tails)
-        if tails and only_at_ends and (any(len(tail) > 1 for tail in tails) or (slots(head) and word != "0")):
-            return word
-    return None

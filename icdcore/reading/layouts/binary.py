@@ -2,57 +2,36 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from typing import Any
 
 from icdcore.arrays import Ints
 from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import Cells, Column
 from icdcore.reading.head import Head
+from icdcore.reading.layouts.binary_columns import are_mostly_marks, item_columns
+from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, columns_matrix
 from icdcore.reading.options import Options
-from icdcore.reading.totals import is_row_total, is_total_name
+from icdcore.reading.totals import is_row_total
 from icdcore.reading.values import Profile, flag, is_missing, number
 
 
-def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
-    """Those of the columns that say present or absent."""
-    marks = {p for p, column in profiles.items() if column.is_flag or column.is_option}
-    # A remark that is the same in every row, and that no other column uses, says nothing about any row.
-    uses = Counter(word for p in marks for word in profiles[p].counts)
-    marks -= {
-        p for p in marks if len(profiles[p].counts) == 1 < len(marks) and _is_own_word(profiles[p], uses)
-    }
-    in_words = sum(not profiles[p].is_numeric for p in marks) > len(marks) / 2
-    amounts = [
-        p
-        for p, column in profiles.items()
-        if p not in marks and column.is_amount and not in_words and not _is_summary(head.names[p])
-    ]
-    # Counts are mostly 0 or 1. An age or a number of legs beside 0/1 columns is not.
-    low = [p for p in amounts if _low_share(profiles[p]) >= 0.5 and (marks or profiles[p].absent_share > 0)]
-    with_zeros = [p for p in amounts if profiles[p].absent_share > 0]
-    if len(with_zeros) > len(marks) and sum(profiles[p].absent_share for p in amounts) >= 0.25 * len(amounts):
-        low = [p for p in amounts if p in with_zeros or _low_share(profiles[p]) > 0]
-    blank = {p for p, column in profiles.items() if not column.filled and not head.is_unnamed(p)}
-    return sorted(marks | set(low) | blank)
+def fit(clues: Clues) -> Fit:
+    head = clues.head
+    if not clues.has_columns:
+        lone = head.width == 1 and head.typed and not head.is_ragged and not clues.only_baskets
+        return Fit.CLEAR.given(lone and head.profiles[0].is_flag)
+    if head.typed is not None:
+        return Fit.CLEAR.given(are_mostly_marks(head, clues.positions, 0.5))
+    marks = [p for p in clues.positions if head.profiles[p].is_flag]
+    in_digits = all(head.profiles[p].is_numeric for p in marks)
+    nearly_all = len(marks) >= max(2, len(clues.positions) - 1)
+    return Fit.CLEAR.given(nearly_all and (in_digits or len(head.rows) >= 20))
 
 
-def _is_own_word(column: Profile, uses: Counter[str]) -> bool:
-    word = next(iter(column.counts))
-    return (
-        column.rows > 5
-        and uses[word] == 1
-        and not column.is_numeric
-        and word.lower() not in ("true", "false")
-    )
-
-
-def _is_summary(name: str) -> bool:
-    return is_total_name(name) or name.lower() in ("count", "age")
-
-
-def _low_share(column: Profile) -> float:
-    return 1 - sum(n for word, n in column.values.items() if flag(word) is None) / column.rows
+def offer(head: Head, chosen: str) -> dict[str, Any] | None:
+    marks = [] if chosen == "baskets" else item_columns(head, dict(enumerate(head.profiles)))
+    return {} if len(marks) >= max(2, head.width / 3) else None
 
 
 def build(cells: Cells, options: Options) -> Result:

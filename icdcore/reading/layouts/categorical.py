@@ -1,11 +1,15 @@
 """A categorical table: each `column=value` is an item."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
 from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import Cells
+from icdcore.reading.head import Head
+from icdcore.reading.layouts.basket_columns import padding_word
+from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, pairs_matrix
 from icdcore.reading.options import Options
 from icdcore.reading.values import Profile, is_missing, number
@@ -13,6 +17,20 @@ from icdcore.reading.values import Profile, is_missing, number
 DEFAULT_BINS = 4
 # Up to this many different numbers are taken as categories, such as a scale from 0 to 10.
 MOST_NUMERIC_CATEGORIES = 11
+
+
+def fit(clues: Clues) -> Fit:
+    head = clues.head
+    if not clues.has_columns or head.typed is not None:
+        return Fit.LAST_RESORT
+    # A basket seldom names an item twice, while the codes of different columns often coincide.
+    repeating = sum(len(set(row)) < len(row) for row in head.rows if all(row))
+    coded = len(head.rows) >= 20 and repeating > 0.6 * len(head.rows)
+    return Fit.POSSIBLE.given(coded and not padding_word(head))
+
+
+def offer(head: Head, chosen: str) -> dict[str, Any] | None:
+    return None if all(column.is_free_text and not column.is_numeric for column in head.profiles[1:]) else {}
 
 
 def build(cells: Cells, options: Options) -> Result:

@@ -1,10 +1,13 @@
 """A list of items in one column: `a;b`, `a|b`, `['a', 'b']`."""
 
+from typing import Any
+
 import numpy as np
 
 from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import Cells, pointers
 from icdcore.reading.head import Head
+from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
@@ -13,6 +16,32 @@ from icdcore.table import ones_matrix
 
 # In a cell of its own, these stand for "no list". Inside a list they are names like any other.
 _NO_LIST = {"NA", "NaN", "nan", "NULL", "(no genres listed)"}
+
+
+def fit(clues: Clues) -> Fit:
+    head, options = clues.head, clues.options
+    if options.item:
+        return Fit.CERTAIN.given(list_length(head.profiles[head.position("item", options.item)], True))
+    if not clues.has_columns:
+        return Fit.NO
+    found = candidates(head)
+    if head.typed is None:
+        first = head.profiles[0]
+        return Fit.LIKELY.given(
+            found and 0 not in found and first.is_unique and (first.is_code or head.width == 2)
+        )
+    if options.columns is not None:
+        found = [p for p in found if [p] == clues.positions]
+    return Fit.LIKELY.given(found or plural_columns(head) == set(clues.positions) != set())
+
+
+def offer(head: Head, chosen: str) -> dict[str, Any] | None:
+    return {} if candidates(head) else None
+
+
+def plural_columns(head: Head) -> set[int]:
+    """Lines of one product each can hold commas too, but only several products go by a plural."""
+    return {p for p in head.with_role("item") if head.names[p].lower().endswith(("s", "list"))}
 
 
 def is_whole_line(head: Head) -> bool:
@@ -79,9 +108,8 @@ def build(cells: Cells, options: Options) -> Result:
     sentence = f"Each row is one basket, and '{name}' holds the list of its items."
     if head.width == 1:
         sentence = "Each line is one basket, written as a list in a single cell."
-    result = Result(
-        matrix, list(numbers), sentence, {"layout": "list", "item": name, "list_separator": separator}
-    )
+    settled = {"layout": "list", "item": name, "columns": None, "list_separator": separator}
+    result = Result(matrix, list(numbers), sentence, settled)
     result.describe_rows(head, keys, columns)
     result.note_unused(head, wanted)
     if empty:

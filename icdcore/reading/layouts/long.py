@@ -1,6 +1,7 @@
 """One line a purchase: some columns say which basket, and one says which item."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,9 @@ from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import Cells, Column, is_filled, renumber
 from icdcore.reading.head import Head
 from icdcore.reading.hierarchy import hierarchy
-from icdcore.reading.layouts import long_columns
+from icdcore.reading.layouts import lists, long_columns, long_pairs
+from icdcore.reading.layouts.binary_columns import are_mostly_marks
+from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, note_repeats, pairs_matrix, row_ids
 from icdcore.reading.naming import readable_names
 from icdcore.reading.options import Options
@@ -21,6 +24,29 @@ from icdcore.reading.values import is_missing, number
 
 _NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "n/a", "N/A", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"]
 _ROUNDED = r"^\d[.,]\d{1,5}E\+\d\d$"
+
+
+def fit(clues: Clues) -> Fit:
+    head = clues.head
+    if clues.options.item:
+        return Fit.LIKELY
+    if not clues.has_columns or not clues.is_open:
+        return Fit.NO
+    if head.typed is None:
+        return Fit.LIKELY.given(long_columns.fits(head))
+    named, plural = set(head.with_role("item")), lists.plural_columns(head)
+    if (plural and plural & set(lists.candidates(head))) or not long_columns.fits(head):
+        return Fit.POSSIBLE.given(head.width == 2 and named == set(clues.positions))
+    clear = named and not head.slots and not are_mostly_marks(head, clues.positions, 0.7)
+    return Fit.CLEAR if clear else Fit.POSSIBLE
+
+
+def offer(head: Head, chosen: str) -> dict[str, Any] | None:
+    if head.width > long_pairs.NARROW and (chosen in ("binary", "list") or not long_columns.fits(head)):
+        return None
+    # With no column to guess, the reading would be refused.
+    can_guess = long_columns.likeliest_basket(head, None) is not None or long_columns.fits(head)
+    return {} if can_guess else {"basket": head.names[0]}
 
 
 @dataclass

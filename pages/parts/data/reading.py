@@ -12,14 +12,12 @@ import streamlit as st
 from icdcore.errors import InputError, counted
 from icdcore.figures import cards
 from icdcore.reading import LAYOUTS, Options, ReadingError, Upload
-from icdcore.reading.options import SEPARATORS
+from icdcore.reading.options import FILE_OPTIONS, SEPARATORS
 from pages.parts import sources, text
 from pages.parts.sources import Request
 from pages.parts.workspace import Workspace
 
 _SHOWN_ROWS = 6
-# These say how to get at the cells, so they outlast a change of layout.
-_FORMAT = ("skip", "separator", "encoding", "sheet")
 _TITLES = {
     "basket": "Basket columns",
     "item": "Item column",
@@ -108,10 +106,11 @@ def _raw_lines(lines: Sequence[str]) -> None:
 
 def _controls(request: Request, shown: Options, columns: list[str], sheets: list[str]) -> None:
     """A widget for each option of this layout, showing the value in force."""
+    layouts = [LAYOUTS[shown.layout]] if shown.layout else list(LAYOUTS.values())
     with st.container(horizontal=True):
         for option in fields(Options):
             about = option.metadata
-            applies = shown.layout in about["layouts"] or len(about["layouts"]) == len(LAYOUTS)
+            applies = all(layout.takes(option.name) for layout in layouts)
             needs = (
                 columns if about["kind"].startswith("column") else sheets if option.name == "sheet" else True
             )
@@ -134,8 +133,8 @@ def _control(
         chosen = st.session_state[key]
         given = request.options.given()
         if name in ("layout", "sheet"):
-            given = {kept: given[kept] for kept in _FORMAT if kept in given}
-        elif name not in _FORMAT:
+            given = {kept: given[kept] for kept in FILE_OPTIONS if kept in given}
+        elif name not in FILE_OPTIONS:
             given["layout"] = shown.layout
         given[name] = None if kind == "text" and chosen == "" else chosen
         try:
@@ -154,7 +153,7 @@ def _control(
         )
 
     if kind == "layout":
-        select(LAYOUTS)
+        select({key: layout.title for key, layout in LAYOUTS.items()})
     elif kind == "column":
         select({"": "None"} | {column: column for column in columns if column})
     elif kind == "columns":
