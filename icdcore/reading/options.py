@@ -1,5 +1,6 @@
 """Every choice that overrides a guess, in one place that feeds Python, the command line and the pages."""
 
+import codecs
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypedDict
@@ -112,8 +113,16 @@ def _checked(name: str, kind: Kind, value: Any) -> Any:
             raise InputError(f"{name} is {value!r}. Give {some(SEPARATORS, 9)} or the text itself.")
         return SEPARATORS.get(value.lower(), value)
     else:
-        return _text(name, value)
+        return _codec(_text(name, value)) if name == "encoding" else _text(name, value)
     return value
+
+
+def _codec(name: str) -> str:
+    try:
+        "a".encode(name)  # Unlike a look-up, this refuses codecs that make no text, such as "zip".
+    except (LookupError, ValueError) as error:
+        raise InputError(f"There is no encoding {name!r}. Set encoding, such as utf-8 or cp1252.") from error
+    return codecs.lookup(name).name.replace("-", "_")
 
 
 def _text(name: str, value: Any) -> str:

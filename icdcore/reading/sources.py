@@ -15,7 +15,9 @@ from typing import IO, Any
 
 from icdcore import limits
 from icdcore.errors import InputError, some
+from icdcore.progress import Progress, report
 
+LONGEST_LINE_BYTES = 2**26
 _PACKERS = {"gzip": [b"\x1f\x8b"], "bz2": [b"BZh%d1AY" % level for level in range(10)], "lzma": [b"\xfd7zXZ"]}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
@@ -40,15 +42,26 @@ class Stream:
     encoding: str | None = None
     _ahead: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
-    def chunks(self, size: int) -> Iterator[tuple[bytes, bool]]:
-        """Each chunk, and whether it is the last. The next is unpacked while the caller works on one."""
-        data, taken = self.file.read(size), 0
+    @classmethod
+    def of(cls, name: str, file: IO[bytes], encoding: str | None = None) -> "Stream":
+        size = max(file.seek(0, os.SEEK_END), 1)
+        file.seek(0)
+        return cls(name, file, lambda: file.tell() / size, encoding=encoding)
+
+    def chunks(self, size: int, progress: Progress | None) -> Iterator[tuple[bytes, bool]]:
+        """Each chunk of whole lines, and whether it is the last. The next is unpacked meanwhile."""
+
+        def read() -> bytes:
+            return self.file.read(size) + self.file.readline(LONGEST_LINE_BYTES)
+
+        data, taken = read(), 0
         while True:
             taken += len(data)
             require_unpacked_size(taken)
+            report(progress, 0.95 * self.done(), "Reading the file")
             if len(data) < size:
                 break
-            following = self._ahead.submit(self.file.read, size)
+            following = self._ahead.submit(read)
             yield data, False
             data = following.result()
         yield data, True
@@ -111,9 +124,7 @@ def _opened(source: Any, stack: ExitStack) -> Stream:
         if isinstance(data, str):
             data, encoding = data.encode(errors="replace"), "utf_8"
         file = io.BytesIO(data)
-    size = max(file.seek(0, os.SEEK_END), 1)
-    file.seek(0)
-    return Stream(name, file, lambda: file.tell() / size, encoding=encoding)
+    return Stream.of(name, file, encoding)
 
 
 def _open_path(path: Path) -> IO[bytes]:

@@ -64,8 +64,8 @@ def open_cells(source: Any, options: Options, found: Found, progress: Progress |
             yield cells
             if cells.separator != WHOLE_LINE:
                 found.settled["separator"] = cells.separator
-            found.settled["encoding"] = text.encoding
-            if options.encoding is None and text.encoding == "cp1252":
+            found.settled["encoding"] = text.decoder.encoding
+            if options.encoding is None and text.decoder.encoding == "cp1252":
                 found.notes.append("Read the text as Windows-1252. If letters look wrong, set encoding.")
 
 
