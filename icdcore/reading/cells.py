@@ -164,12 +164,14 @@ class Block:
 class Cells(ABC):
     """The rows below the header. They can be read once, as `blocks` or as `columns`.
 
-    `rename` is set by formats that hold baskets by definition. It gives a cell's item name, or "" for none.
+    `only_baskets` is set by formats that hold baskets by definition. Their `rename`, if they have one, gives
+    a cell's item name, or "" for none.
     `keeps_blank_rows` is set by a layout in which a row of blank cells is an empty basket.
     """
 
     head: Head
     notes: list[str]
+    only_baskets = False
     rename: Callable[[str], str] | None = None
     separator: str | None = None
     keeps_blank_rows = False

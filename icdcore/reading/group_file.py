@@ -5,13 +5,15 @@ from typing import Any
 
 from icdcore.errors import InputError, some
 from icdcore.groups import Groups
-from icdcore.reading.cells import Column, no_rows
-from icdcore.reading.formats import Found, is_file, is_frame, open_cells
+from icdcore.reading.cells import Column
+from icdcore.reading.formats import open_cells
+from icdcore.reading.formats.file import Found
 from icdcore.reading.head import Head
 from icdcore.reading.hierarchy import hierarchy
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
 from icdcore.reading.separators import is_bracketed, list_separator, splitter
+from icdcore.reading.sources import is_file, is_frame
 from icdcore.reading.values import is_missing
 
 
@@ -20,8 +22,6 @@ def groups_from(source: Any, options: Options) -> Groups:
         return Groups.of(source)
     with open_cells(source, options, Found(), None) as cells:
         head = cells.head
-        if not head.rows:
-            raise no_rows()
         if head.width < 2:
             raise InputError("A file of groups needs two columns: the item, and then its group.")
         columns = cells.columns(range(head.width))

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from icdcore.errors import InputError, some
-from icdcore.reading.formats import is_file, is_frame
 from icdcore.reading.formats.frames import column_names
 from icdcore.reading.options import Options
+from icdcore.reading.sources import is_file, is_frame
 from icdcore.table import Table
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from icdcore.errors import InputError, counted, some
 from icdcore.progress import Progress, report
 from icdcore.reading.account import Alternative, Reading, ReadingError
-from icdcore.reading.cells import Cells, no_rows
-from icdcore.reading.formats import Found, open_cells
+from icdcore.reading.cells import Cells
+from icdcore.reading.formats import open_cells
+from icdcore.reading.formats.file import Found
 from icdcore.reading.layouts import LAYOUTS
 from icdcore.reading.layouts.guess import Clues, guess_layout
 from icdcore.reading.layouts.result import Result
@@ -26,9 +27,7 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
     found, layout = Found(), options.layout
     try:
         with open_cells(source, options, found, progress) as cells:
-            if not cells.head.rows:
-                raise no_rows()
-            layout = options.layout or guess_layout(Clues(cells.head, options, cells.rename is not None))
+            layout = options.layout or guess_layout(Clues(cells.head, options, cells.only_baskets))
             result = LAYOUTS[layout].rules.build(cells, options)
         if not result.matrix.nnz:
             raise InputError(f"Read as '{layout}', no row holds any item. Choose another layout or columns.")

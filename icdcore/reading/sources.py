@@ -3,6 +3,7 @@
 import io
 import lzma
 import os
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -74,6 +75,16 @@ class Stream:
         start = self.file.read(8)
         self.file.seek(0)
         return start.startswith(marks)
+
+
+def is_frame(source: object) -> bool:
+    return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
+
+
+def is_file(source: object) -> bool:
+    if is_frame(source):
+        return False
+    return isinstance(source, str | os.PathLike | bytes | bytearray | Upload) or hasattr(source, "read")
 
 
 def require_unpacked_size(size: int) -> None:

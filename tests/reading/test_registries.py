@@ -1,10 +1,13 @@
 """One file and one entry add a layout or a format."""
 
-from dataclasses import fields
+import gzip
+from dataclasses import fields, replace
+from types import SimpleNamespace
 
 import pytest
 
-from icdcore.reading import LAYOUTS, Options, inspect, read
+from icdcore.reading import LAYOUTS, Options, formats, inspect, read
+from icdcore.reading.formats.delimited import Delimited
 from icdcore.reading.layouts import Layout
 from tests.reading.helpers import baskets, noted, sets, upload
 
@@ -36,3 +39,14 @@ def test_a_registered_layout_is_offered(toy_layout):
 def test_every_entry_is_whole(layout):
     assert set(layout.options) <= {option.name for option in fields(Options)}
     assert all(map(callable, (layout.rules.fit, layout.rules.offer, layout.rules.build)))
+
+
+def test_a_registered_format_is_read(monkeypatch):
+    def cells(file):
+        file.text.take_lines(1)
+        return Delimited(file.text, replace(file.options, separator="~"))
+
+    toy = SimpleNamespace(recognises=lambda file: file.stream.starts_with(b"TOY\n"), cells=cells)
+    monkeypatch.setattr(formats, "FORMATS", [toy, *formats.FORMATS])
+    found = inspect(gzip.compress(b"TOY\norder~item\n1~tea\n1~jam\n2~tea\n"))
+    assert (found.layout, baskets(found.table)) == ("long", sets("tea,jam / tea"))

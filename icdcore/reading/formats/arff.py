@@ -9,7 +9,7 @@ import pyarrow as pa
 from icdcore.errors import InputError
 from icdcore.reading.cells import Cells, Column, Grid, pointers
 from icdcore.reading.formats.delimited import Delimited
-from icdcore.reading.options import Options
+from icdcore.reading.formats.file import File
 from icdcore.reading.text import Text
 from icdcore.reading.values import flag
 
@@ -20,11 +20,12 @@ _ENTRY = re.compile(rf"(\d+)\s+({_VALUE}|[^,}}]+)")
 _COMMENTS = re.compile(rb"(?m)^[ \t]*%.*\n")
 
 
-def is_arff(text: Text) -> bool:
-    return bool(re.match(rb"(?i)(?:[ \t]*(?:%.*)?\n)*+[ \t]*@(relation|attribute)\s", text.first))
+def recognises(file: File) -> bool:
+    return bool(re.match(rb"(?i)(?:[ \t]*(?:%.*)?\n)*+[ \t]*@(relation|attribute)\s", file.text.first))
 
 
-def cells(text: Text, options: Options) -> Cells:
+def cells(file: File) -> Cells:
+    text = file.text
     data = re.search(rb"(?im)^[ \t]*@data\b.*\n", text.first)
     attributes = _ATTRIBUTE.findall(text.first[: data.start()].decode()) if data else []
     if not data or not attributes:
@@ -39,7 +40,7 @@ def cells(text: Text, options: Options) -> Cells:
     else:
         start = text.first[: 2**16]
         quote = '"' if start.count(b'"') > start.count(b"'") else "'"
-        result = Delimited(text, replace(options, skip=0), names, quote)
+        result = Delimited(text, replace(file.options, skip=0), names, quote)
     # In Weka the last attribute is the class, unless it is one more tick box.
     if len(names) > 2 and any(flag(value) is None for value in nominals[-1]) and len(nominals[-1]) > 1:
         result.head.label = len(names) - 1

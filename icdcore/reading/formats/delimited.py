@@ -9,7 +9,7 @@ import numpy as np
 
 from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import HEAD_ROWS, Block, Cells, Column, is_filled, no_rows
-from icdcore.reading.formats import orange
+from icdcore.reading.formats import orange_tab
 from icdcore.reading.formats.tokens import split_columns, split_rows
 from icdcore.reading.head import Head
 from icdcore.reading.header import find_header
@@ -52,9 +52,9 @@ class Delimited(Cells):
         lines = text.lines(HEAD_ROWS)
         self.separator = options.separator or declared or guess_separator(lines[:100])
         rows, complete = self._first_rows(lines)
-        if names is None and orange.has_type_rows(rows):
+        if names is None and orange_tab.has_type_rows(rows):
             text.take_lines(3)
-            head = orange.head(rows, complete)
+            head = orange_tab.head(rows, complete)
         else:
             start, has_header = (0, False) if names else find_header(rows, options)
             passed += text.take_lines(_line_count(rows[:start]))

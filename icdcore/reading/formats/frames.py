@@ -1,4 +1,4 @@
-"""DataFrames and Parquet files as cells."""
+"""DataFrames as cells."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from icdcore.errors import InputError
 from icdcore.reading.cells import Column, Grid, no_rows, tidy
 from icdcore.reading.separators import JOINER
-from icdcore.reading.sources import Stream, require_unpacked_size
 from icdcore.reading.totals import is_total_line
 
 if TYPE_CHECKING:
@@ -70,18 +68,3 @@ def _column(values: Any) -> Column:
         codes, distinct = pd.factorize(np.array(texts, object))
     words = tidy(pa.array([*map(cell_text, distinct.tolist()), ""], pa.string()))
     return Column.joined([Column.of(words, np.where(codes < 0, len(distinct), codes))])
-
-
-def parquet_frame(stream: Stream) -> pd.DataFrame:
-    from pyarrow import parquet
-
-    try:
-        file = parquet.ParquetFile(stream.file)
-        about = file.metadata
-        size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-        # Runs of equal values are stored in a few bytes, so the cells are counted too.
-        require_unpacked_size(max(size, about.num_rows * about.num_columns))
-        frame: pd.DataFrame = file.read().to_pandas(integer_object_nulls=True)
-    except pa.ArrowException as error:
-        raise InputError("This Parquet file is damaged or cut short. Save or download it again.") from error
-    return frame

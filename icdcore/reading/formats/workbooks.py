@@ -2,15 +2,30 @@
 
 import csv
 import io
+from dataclasses import replace
 
 from icdcore.errors import InputError
+from icdcore.reading.cells import Cells
+from icdcore.reading.formats import plain
+from icdcore.reading.formats.file import File
 from icdcore.reading.formats.frames import cell_text
 from icdcore.reading.sources import Stream, choose_sheet, require_unpacked_size
 
 _NOTES_ROWS = 10
 
 
-def sheet_as_csv(stream: Stream, wanted: str | None) -> tuple[str, list[str], bytes]:
+def recognises(file: File) -> bool:
+    return file.stream.is_workbook
+
+
+def cells(file: File) -> Cells:
+    name, sheets, data = _sheet_as_csv(file.stream, None if file.stream.members else file.options.sheet)
+    file.note_sheet(name, sheets)
+    sheet = Stream.of("", io.BytesIO(data), "utf_8")
+    return plain.cells(replace(file, stream=sheet, options=replace(file.options, separator=",")))
+
+
+def _sheet_as_csv(stream: Stream, wanted: str | None) -> tuple[str, list[str], bytes]:
     """The sheet's name, the names of all sheets with content, and its cells."""
     from python_calamine import CalamineError, CalamineWorkbook
 

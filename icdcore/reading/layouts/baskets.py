@@ -62,7 +62,7 @@ def _share_their_words(head: Head, positions: list[int]) -> bool:
 
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
-    if cells.rename is None and options.columns is None and lists.is_whole_line(head):
+    if not cells.only_baskets and options.columns is None and lists.is_whole_line(head):
         return lists.build(cells, options)
     chosen = None if options.columns is None else head.positions("columns", options.columns)
     guess = None if cells.rename or (chosen and 0 in chosen) else leading_id(head)

@@ -1,6 +1,4 @@
-"""Orange's two formats: `.tab`, with a row of types and a row of flags, and `.basket`."""
-
-import re
+"""Orange's `.tab` header: below the names, a row of types and a row of flags."""
 
 from icdcore.reading.head import Head
 
@@ -27,11 +25,3 @@ def head(rows: list[list[str]], complete: bool) -> Head:
     label = next((position for position, words in enumerate(flags) if words & _CLASS), None)
     ignored = frozenset(position for position, words in enumerate(flags) if words & _NO_DATA)
     return Head(rows[0], [row for row in rows[3:] if any(row)], complete, label, ignored)
-
-
-def basket_item(cell: str) -> str:
-    """`tea=3` is three of tea, and `tea=0` is none."""
-    found = re.fullmatch(r"(.*?)\s*=\s*(\d+\.?\d*)", cell)
-    if not found:
-        return cell
-    return found[1] if float(found[2]) else ""
