@@ -17,7 +17,7 @@ from icdcore.ranks import mean_ranks, pearson
 from icdcore.table import Table
 
 VIEWS = ("similar", "distant", "disagree", "substitutes")
-# The context measures, best at finding substitutes first.
+# Context measures, best at finding substitutes first. Any others follow them.
 _JUDGES = ("balanced-icd", "ppmi", "probe", "icd")
 
 
@@ -39,7 +39,8 @@ class Comparison:
         self.shared = shared_rows(table, portion(progress, 0, len(results) + 1))
         self._has_context = ~without_context(self.shared)
         self.rare_below = noisy_below(self.shared)
-        self.judge = next((name for name in _JUDGES if name in self.results), None)
+        context = [name for name, entry in MEASURES.items() if entry.family == "context"]
+        self.judge = next((name for name in (*_JUDGES, *context) if name in self.results), None)
         self._close = np.zeros(self.shared.shape, np.bool_)
         if self.judge:
             self._close = close_pairs(self.results[self.judge].values, self._has_context)
@@ -143,7 +144,7 @@ class Comparison:
         vectors: dict[str, Floats] = {}
         for name, result in self.results.items():
             if slide_form:
-                similarity = name in MEASURES and MEASURES[name].family == "overlap" and name != "minkowski"
+                similarity = name in MEASURES and MEASURES[name].from_similarity
                 cells = (1 - result.values if similarity else result.values).ravel()
                 vectors[name] = mean_ranks(cells) if method == "spearman" else cells
             else:

@@ -14,7 +14,7 @@ from icdcore.matrix import Distances
 from icdcore.measures import MEASURES
 from icdcore.measures.icd.classic import ClassicStep, paper_shares
 from icdcore.measures.icd.kernels import KERNELS
-from icdcore.measures.overlap import FORMULAS
+from icdcore.measures.overlap import Overlap
 
 Rows: TypeAlias = "sparse.csr_array[Any, Any]"
 # Rows need more smoothing than the iteration does, or two baskets meet only through the items they share.
@@ -38,9 +38,9 @@ class RowSpace(ABC):
 class OverlapSpace(RowSpace):
     """The item measure's own formula, on the two sets of items."""
 
-    def __init__(self, result: Distances) -> None:
+    def __init__(self, result: Distances, measure: Overlap) -> None:
         super().__init__(len(result))
-        self._formula, self._parameters = FORMULAS[result.measure], result.parameters
+        self._formula, self._parameters = measure.formula, result.parameters
 
     def vectors(self, rows: Rows) -> Floats:
         return np.asarray(rows.astype(np.float32).toarray())
@@ -90,9 +90,8 @@ class CosineSpace(SmoothSpace):
 
 
 def row_space(result: Distances) -> RowSpace:
-    if result.measure in FORMULAS:
-        return OverlapSpace(result)
-    return smooth_space(result)
+    measure = MEASURES[result.measure].load() if result.measure in MEASURES else None
+    return OverlapSpace(result, measure) if isinstance(measure, Overlap) else smooth_space(result)
 
 
 def smooth_space(result: Distances) -> SmoothSpace:
@@ -105,7 +104,7 @@ def smooth_space(result: Distances) -> SmoothSpace:
         kernel = KERNELS[ClassicStep.default_kernel]
         sharpness = ClassicStep.auto_sharpness(kernel, len(result))
         return SmoothSpace(paper_shares(values, kernel, sharpness).astype(np.float32))
-    if result.measure == "icd":
+    if result.run.step is ClassicStep:
         return SmoothSpace(result.run.g, result.profiles.scale)
     g = result.run.g.copy()
     np.fill_diagonal(g, 0)

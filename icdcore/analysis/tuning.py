@@ -40,8 +40,8 @@ def kernel_view(result: Distances) -> KernelView:
     x = np.unique(np.concatenate([np.linspace(0, reach, 80), np.geomspace(reach * 1e-5, reach, 80)]))
     with np.errstate(over="ignore"):
         heights = run.kernel(x * run.sharpness)
-    title = "distance" if result.measure == "icd" else "distance, on each item's own scale"
-    return KernelView(edges, np.maximum(counts, 1e-9) / max(len(seen), 1), x, heights / heights[0], title)
+    shares = np.maximum(counts, 1e-9) / max(len(seen), 1)
+    return KernelView(edges, shares, x, heights / heights[0], run.step.input_title)
 
 
 def weights_of(result: Distances, item: str) -> pd.Series:

@@ -42,11 +42,6 @@ def smoothed_sums(
         each(work, range(0, g.shape[1], width), cost, portion(progress, number, len(blocks)))
 
 
-def smoothed_rows(indptr: Ints, indices: Ints, g: Floats, out: Floats) -> None:
-    """out[t] = f(t) for the CSR rows given. `g` and `out` are `padded` to the same width."""
-    _smooth_rows(indptr, indices, g, out)
-
-
 @inlined
 def _smooth(smooth: Any, items: Ints, start: Any, stop: Any, g: Floats, column: int) -> Any:
     """One tile of f, once these items have joined those that gave `smooth`."""
@@ -96,7 +91,8 @@ def _add_tile(block: RowBlock, g: Floats, out: Floats, column: int, fresh: bool,
 
 
 @compiled
-def _smooth_rows(indptr: Ints, indices: Ints, g: Floats, out: Floats) -> None:
+def smoothed_rows(indptr: Ints, indices: Ints, g: Floats, out: Floats) -> None:
+    """out[t] = f(t) for the CSR rows given. `g` and `out` are `padded` to the same width."""
     zero = fill(load(g, 0, 0, TILE_BYTES), 0)
     for row in range(len(indptr) - 1):
         for column in range(0, g.shape[1], TILE_BYTES // g.itemsize):

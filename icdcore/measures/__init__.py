@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from icdcore.errors import InputError, counted, require_choice, require_type, some
@@ -33,9 +32,7 @@ def distances(
     if unknown := [name for name in parameters if name not in known]:
         takes = f"It takes {some(known, 20)}." if known else "It takes none."
         raise InputError(f"{measure} has no parameter {some(unknown)}. {takes}")
-    module, name = entry.function.split(":")
-    function = getattr(import_module(f"icdcore.measures.{module}"), name)
-    result: Distances = function(table, progress, **parameters)
+    result: Distances = entry.load()(table, progress, **parameters)
     return replace(result, measure=measure, parameters=parameters)
 
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """A setting that can be typed. `parse` turns its text into its value; `many` allows repeats."""
+    """A setting that can be typed. `parse` turns its text into its value; `many` allows repeats.
+
+    With `choices`, the default first, it also gets a menu in the dashboard's sidebar.
+    """
 
     name: str
     help: str
     parse: Callable[[str], Any] = str
     many: bool = False
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,13 @@ class Measure:
     metric: bool  # Whether the triangle inequality always holds, with the default parameters.
     euclidean: bool = False
     iterated: bool = False
+    from_similarity: bool = False  # Whether it is 1 minus a similarity that is better known.
     parameters: tuple[Parameter, ...] = ()
+
+    def load(self) -> Any:
+        """What computes it: a callable that takes the table, a progress callback and the parameters."""
+        module, name = self.function.split(":")
+        return getattr(import_module(f"icdcore.measures.{module}"), name)
 
 
 def _number_or_auto(text: str) -> float | str:
@@ -57,6 +68,7 @@ MEASURES = {
             "overlap",
             "#e08214",
             metric=True,
+            from_similarity=True,
         ),
         Measure(
             "cosine",
@@ -67,6 +79,7 @@ MEASURES = {
             "overlap",
             "#a8902a",
             metric=False,
+            from_similarity=True,
         ),
         Measure(
             "correlation",
@@ -77,6 +90,7 @@ MEASURES = {
             "overlap",
             "#d6554d",
             metric=False,
+            from_similarity=True,
         ),
         Measure(
             "minkowski",
@@ -88,7 +102,14 @@ MEASURES = {
             "#a9745b",
             metric=True,
             euclidean=True,
-            parameters=(Parameter("p", "The order: 1 (Hamming), 2, any positive number, or inf.", float),),
+            parameters=(
+                Parameter(
+                    "p",
+                    "The order: 1 (Hamming), 2, any positive number, or inf.",
+                    float,
+                    choices=("2", "1", "3", "inf"),
+                ),
+            ),
         ),
         Measure(
             "probe",

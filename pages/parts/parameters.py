@@ -7,15 +7,15 @@ import streamlit as st
 
 from icdcore.errors import counted
 from icdcore.measures import MEASURES
-from icdcore.measures.icd import STEPS
+from icdcore.measures.icd import step_of
 from icdcore.measures.icd.iteration import SHARPNESS_RANGE
 from icdcore.measures.icd.kernels import FORMULAS, KERNELS, Shape
+from icdcore.measures.registry import Parameter
 from icdcore.table import Table
 from pages.parts.settings import Choice, Number, Several, Text
 
 KERNEL_TITLES = {name: f"{name.capitalize()}: {FORMULAS[name]}" for name in KERNELS}
 SHAPE_POINTS = 4
-_ORDERS = {"1": "1 (Hamming)", "2": "2 (Euclidean)", "3": "3", "inf": "∞"}
 
 
 def kernel_from(text: str) -> str | Shape:
@@ -40,7 +40,7 @@ class Iteration:
 
     def __init__(self, measure: str, preset: Mapping[str, Any]) -> None:
         self.measure = measure
-        self.kernel = Text(f"{measure}.kernel", STEPS[measure].default_kernel, kernel_from)
+        self.kernel = Text(f"{measure}.kernel", step_of(measure).default_kernel, kernel_from)
         self.sharpness = Number(
             f"{measure}.sharpness", 0.0, SHARPNESS_RANGE[1], float(preset.get("sharpness", 0))
         )
@@ -90,25 +90,28 @@ def parameters_of(measure: str, table: Table, preset: Mapping[str, Any]) -> dict
     """Only those that differ from the defaults, so that equal requests have equal keys."""
     if MEASURES[measure].iterated:
         return Iteration(measure, preset).parameters()
-    if measure == "minkowski" and (order := Choice("p", _ORDERS, "2").value) != "2":
-        return {"p": float(order)}
     if measure == "probe":
         items, groups, members = probe_settings(table)
         probes = {*items.value, *(item for group in groups.value for item in members[group])}
         return {"probes": sorted(probes)} if probes else {}
-    return {}
+    menus = _menus(measure).items()
+    return {p.name: p.parse(menu.value) for p, menu in menus if menu.value != menu.default}
+
+
+def _menus(measure: str) -> dict[Parameter, Choice]:
+    return {p: Choice(f"{measure}.{p.name}", p.choices) for p in MEASURES[measure].parameters if p.choices}
 
 
 def controls(measure: str, preset: Mapping[str, Any]) -> None:
     if MEASURES[measure].iterated:
         Iteration(measure, preset).controls()
-    elif measure == "minkowski":
-        Choice("p", _ORDERS, "2").select("Order p")
+    for parameter, menu in _menus(measure).items():
+        menu.select(parameter.name, help=parameter.help)
 
 
 def has_controls(measure: str) -> bool:
     """Probes are chosen on the Items page, beside the neighbours that they change."""
-    return MEASURES[measure].iterated or measure == "minkowski"
+    return MEASURES[measure].iterated or bool(_menus(measure))
 
 
 def describe(parameters: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Iterated Contextual Distances (Das and Mannila, 2000), and this project's balanced form of them."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from icdcore.matrix import Distances
@@ -8,21 +9,31 @@ from icdcore.measures.icd.classic import ClassicStep
 from icdcore.measures.icd.iteration import iterate
 from icdcore.measures.icd.kernels import resolve_kernel
 from icdcore.measures.icd.step import Step
+from icdcore.measures.registry import MEASURES
 from icdcore.progress import Progress
 from icdcore.table import Table
 
-STEPS: dict[str, type[Step]] = {"icd": ClassicStep, "balanced-icd": BalancedStep}
+
+@dataclass(frozen=True)
+class Iterated:
+    """Makes a measure of a step."""
+
+    step: type[Step]
+
+    def __call__(self, table: Table, progress: Progress | None, **settings: Any) -> Distances:
+        return iterate(self.step, table, progress, **settings)
 
 
-def icd(table: Table, progress: Progress | None, **settings: Any) -> Distances:
-    return iterate(ClassicStep, table, progress, **settings)
+icd = Iterated(ClassicStep)
+balanced_icd = Iterated(BalancedStep)
 
 
-def balanced_icd(table: Table, progress: Progress | None, **settings: Any) -> Distances:
-    return iterate(BalancedStep, table, progress, **settings)
+def step_of(measure: str) -> type[Step]:
+    iterated: Iterated = MEASURES[measure].load()
+    return iterated.step
 
 
 def auto_sharpness(measure: str, item_count: int, kernel: Any = None) -> float:
     """The number that `sharpness="auto"` stands for."""
-    step = STEPS[measure]
+    step = step_of(measure)
     return step.auto_sharpness(resolve_kernel(step.default_kernel if kernel is None else kernel), item_count)

@@ -47,6 +47,7 @@ def row_weights(sizes: Ints, mean_size: float) -> Floats:
 
 class BalancedStep(Step):
     default_kernel = "exponential"
+    input_title = "distance, on each item's own scale"
 
     def __init__(
         self, table: Table, blocks: Sequence[RowBlock], kernel: Kernel, sharpness: float, dtype: Any

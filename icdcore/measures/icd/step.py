@@ -20,17 +20,13 @@ class Step(ABC):
     """
 
     default_kernel: ClassVar[str]
+    input_title: ClassVar[str] = "distance"  # What `kernel_input` gives.
 
     def __init__(
         self, table: Table, blocks: Sequence[RowBlock], kernel: Kernel, sharpness: float, dtype: Any
     ) -> None:
-        self.table, self.blocks, self.kernel, self.sharpness, self.dtype = (
-            table,
-            blocks,
-            kernel,
-            sharpness,
-            dtype,
-        )
+        self.table, self.blocks, self.dtype = table, blocks, dtype
+        self.kernel, self.sharpness = kernel, sharpness
         self.count = len(table.items)
         self.g = padded(self.count, self.count, dtype)
         self.sums = padded(self.count, self.count, dtype)

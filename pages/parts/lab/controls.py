@@ -10,7 +10,7 @@ from icdcore.analysis.tuning import sharpness_ladder
 from icdcore.arrays import Ints
 from icdcore.matrix import Distances
 from icdcore.measures import MEASURES
-from icdcore.measures.icd import STEPS, auto_sharpness
+from icdcore.measures.icd import auto_sharpness, step_of
 from icdcore.measures.icd.iteration import SHARPNESS_RANGE
 from icdcore.measures.icd.kernels import FORMULAS, Shape
 from pages.parts.parameters import SHAPE_POINTS, Iteration, kernel_from
@@ -30,7 +30,7 @@ class Trial:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        kernel = {} if self.kernel == STEPS[self.measure].default_kernel else {"kernel": self.kernel}
+        kernel = {} if self.kernel == step_of(self.measure).default_kernel else {"kernel": self.kernel}
         return kernel | ({} if self.sharpness == AUTO else {"sharpness": float(self.sharpness)})
 
     @property
