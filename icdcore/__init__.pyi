@@ -1,0 +1,37 @@
+"""The public names. `__init__.py` reads this list, and so do editors and type checkers."""
+
+from . import export as export
+from . import report as report
+from . import samples as samples
+from .analysis.axioms import check_axioms as check_axioms
+from .analysis.clusters import cut as cut
+from .analysis.clusters import stability as stability
+from .analysis.comparison import Comparison as Comparison
+from .analysis.explanation import explain as explain
+from .analysis.maps import item_map as item_map
+from .analysis.neighbours import disputed_items as disputed_items
+from .analysis.neighbours import neighbour_table as neighbour_table
+from .analysis.neighbours import rank_moves as rank_moves
+from .analysis.quality import group_score as group_score
+from .analysis.quality import scoreboard as scoreboard
+from .analysis.quality import twin_test as twin_test
+from .analysis.rows import label_accuracy as label_accuracy
+from .analysis.rows import nearest_rows as nearest_rows
+from .analysis.rows import row_distance as row_distance
+from .analysis.rows import smoothed_row as smoothed_row
+from .analysis.segments import Segment as Segment
+from .analysis.segments import compare_segments as compare_segments
+from .analysis.sweep import sweep as sweep
+from .analysis.tanglegram import mantel as mantel
+from .analysis.tanglegram import untangle as untangle
+from .analysis.trees import tree as tree
+from .errors import Cancelled as Cancelled
+from .errors import InputError as InputError
+from .groups import Groups as Groups
+from .matrix import Distances as Distances
+from .measures import MEASURES as MEASURES
+from .measures import distances as distances
+from .measures.icd.kernels import Shape as Shape
+from .reading import read as read
+from .reading import read_groups as read_groups
+from .table import Table as Table
