@@ -8,7 +8,17 @@ from typing import Any, Literal, TypedDict
 from icdcore.errors import InputError, require_choice, require_whole, some
 from icdcore.reading.layouts import LAYOUTS
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "space": " ",
+    "pipe": "|",
+    "newline": "\n",
+    "\\n": "\n",
+}
+_WORDS = [word for word in SEPARATORS if word.isalpha()]
 # These say how to get at the cells, so they hold for every layout.
 FILE_OPTIONS = ("skip", "separator", "encoding", "sheet")
 
@@ -46,10 +56,11 @@ class Options:
     list_separator: str | None = _option(
         "text", "What stands between the items of a list, such as ; or newline."
     )
+    amounts: bool | None = _option("flag", "Whether names carry amounts to take off, as in '2 x Milk'.")
     header: bool | None = _option("flag", "Whether the first line names the columns.")
     skip: int | None = _option("number", "How many lines at the top, such as a title, to pass over.")
     separator: str | None = _option(
-        "text", "What stands between cells: comma, semicolon, tab, space, pipe, or the text itself."
+        "text", "What stands between cells: comma, semicolon, tab, space, pipe, newline, or the text itself."
     )
     encoding: str | None = _option("text", "The text encoding, such as utf-8 or cp1252.")
     sheet: str | None = _option("text", "The sheet of a workbook, or the file in a zip archive.")
@@ -88,6 +99,7 @@ class OptionValues(TypedDict, total=False):
     present: str | int | None
     bins: int | None
     list_separator: str | None
+    amounts: bool | None
     header: bool | None
     skip: int | None
     separator: str | None
@@ -106,11 +118,9 @@ def _checked(name: str, kind: Kind, value: Any) -> Any:
     elif kind == "columns":
         several = isinstance(value, Iterable) and not isinstance(value, str)
         return tuple(_text(name, part) for part in (value if several else [value]) if part != "")
-    elif name == "list_separator" and value in ("\n", "\\n", "newline"):
-        return "\n"
     elif name.endswith("separator"):
-        if not isinstance(value, str) or not value or set(value) & set('"\r\n'):
-            raise InputError(f"{name} is {value!r}. Give {some(SEPARATORS, 9)} or the text itself.")
+        if not isinstance(value, str) or not value or (value != "\n" and set(value) & set('"\r\n')):
+            raise InputError(f"{name} is {value!r}. Give {some(_WORDS, 9)} or the text itself.")
         return SEPARATORS.get(value.lower(), value)
     else:
         return _codec(_text(name, value)) if name == "encoding" else _text(name, value)

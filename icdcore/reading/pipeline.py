@@ -67,7 +67,7 @@ def _alternatives(cells: Cells, result: Result, found: Found, given: Options) ->
         label: replace(given, **{"layout": layout, "header": same_header.header} | change)
         for label, change in result.alternatives.items()
     }
-    for name, other in LAYOUTS.items() if cells.head.has_columns else ():
+    for name, other in LAYOUTS.items() if cells.head.has_columns and not cells.only_baskets else ():
         if name != layout and (needed := other.rules.offer(cells.head, layout)) is not None:
             choices[other.title] = replace(about_file, layout=name, header=given.header, **needed)
     if same_header.header is not None and layout == "baskets":
@@ -78,6 +78,8 @@ def _alternatives(cells: Cells, result: Result, found: Found, given: Options) ->
         choices["The lines at the top are data"] = replace(about_file, skip=0)
     if cells.separator == " " and not cells.rename and not all(map(str.isdecimal, result.items)):
         choices["Spaces are part of the names"] = replace(about_file, separator=",")
+    if found.settled.get("separator") == "\n":
+        choices["Each line is a basket"] = replace(about_file, separator=",")
     for sheet in found.sheets[:8]:
         if sheet != found.settled["sheet"]:
             choices[f"Read '{sheet}'"] = Options(sheet=sheet)

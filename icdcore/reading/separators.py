@@ -124,6 +124,17 @@ def list_separator(column: Profile) -> str | None:
     return " " if spaced and column.mostly(lambda cell: cell.replace(" ", "").isdecimal()) else None
 
 
+def words_recur(cells: list[str]) -> bool:
+    """As in `a b`, `b c`, `a c`, and not as in `whole milk`, `brown bread`."""
+    words = " ".join(cells).split()
+    return len(set(words)) <= 0.6 * len(words)
+
+
+def are_spaced_lists(cells: list[str]) -> bool:
+    """Stricter than `words_recur`: in `red wine`, `red jam`, `white wine`, each word keeps its place."""
+    return words_recur(cells) and _move([cell.split() for cell in cells])
+
+
 def sign_in(cells: list[str]) -> str | None:
     """The sign that joins the items of cells known to be lists, if there is one."""
     return next((sign for sign in _SIGNS if any(sign in cell for cell in cells)), None)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -72,9 +73,13 @@ class Stream:
         self._ahead.shutdown()
 
     def starts_with(self, *marks: bytes) -> bool:
-        start = self.file.read(8)
+        return self._start.startswith(marks)
+
+    @cached_property
+    def _start(self) -> bytes:
+        start = self.file.read(64)
         self.file.seek(0)
-        return start.startswith(marks)
+        return start
 
 
 def is_frame(source: object) -> bool:

@@ -12,6 +12,10 @@ from icdcore.reading.values import flag, number
 
 _WORDS = "(?:grand |sub[ -]?)?totals?|sum|summe|gesamt|(?:gesamt)?ergebnis"
 _TOTAL_LINE = re.compile(rf"(?i)\W*({_WORDS})\W(\W|total)*\d[\W\d]*")
+# What a database's shell prints below a result.
+ROW_COUNT = re.compile(
+    r"\s*(\([\d,]+ (row|record|Zeile|ligne|fila)[sn]?( affected)?\)|\d+ rows? (in set|selected).*)\s*"
+)
 _MARGIN_LINE = re.compile(r"\W*All\W+\d[\W\d]*")
 
 

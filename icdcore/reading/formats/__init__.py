@@ -6,7 +6,18 @@ from typing import Any, Protocol
 
 from icdcore.progress import Progress
 from icdcore.reading.cells import Cells, no_rows
-from icdcore.reading.formats import arff, frames, orange_basket, parquet, plain, spmf, workbooks
+from icdcore.reading.formats import (
+    arff,
+    frames,
+    matrix_market,
+    orange_basket,
+    paragraphs,
+    parquet,
+    plain,
+    ruled,
+    spmf,
+    workbooks,
+)
 from icdcore.reading.formats.file import RAW_LINES, File, Found
 from icdcore.reading.options import Options
 from icdcore.reading.separators import JOINER, WHOLE_LINE
@@ -22,7 +33,17 @@ class Format(Protocol):
 
 
 # The first that recognises a file reads it. Binary formats come first, since `file.text` refuses them.
-FORMATS: list[Format] = [parquet, workbooks, arff, spmf, orange_basket, plain]
+FORMATS: list[Format] = [
+    parquet,
+    workbooks,
+    arff,
+    matrix_market,
+    spmf,
+    orange_basket,
+    ruled,
+    paragraphs,
+    plain,
+]
 
 
 @contextmanager

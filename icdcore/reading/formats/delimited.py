@@ -17,12 +17,11 @@ from icdcore.reading.options import Options
 from icdcore.reading.separators import guess_separator
 from icdcore.reading.subheader import full_header
 from icdcore.reading.text import Text
-from icdcore.reading.totals import is_total_line
+from icdcore.reading.totals import ROW_COUNT, is_total_line
 
 _DECLARATION = re.compile(r'"?sep=(.)')
 # A code fence, Excel's line that names the separator, a comment or nothing. "# ,a,b" is a header.
 _PREAMBLE = re.compile(r'```.*|"?sep=.["\W]*|#(#| +[^,;\t ]).*|#?\s*')
-_MARKDOWN_RULE = re.compile(r"[ :-]*\|[ :|]*---[ :|-]*")
 _UNIT = re.compile(r"[-–$€£%#]|\([^\W\d]{1,5}\)|k?g|pcs|EUR|USD|GBP")
 
 _FEW_COLUMNS = 300
@@ -79,10 +78,7 @@ class Delimited(Cells):
                 f"Took the first {more + 1} rows of the table as its header, as surveys have it."
             )
             return Head(names, body, complete, codes=tuple(header))
-        if _MARKDOWN_RULE.fullmatch(self._text.lines(1)[0]):
-            self._text.take_lines(1)
-            body = body[1:]
-        elif len(body) > 2 and _is_units_row(body[0], body[1:]):
+        if len(body) > 2 and _is_units_row(body[0], body[1:]):
             units = self._text.lines(1)[0]
             if units.strip(self.separator + " "):
                 self._text.take_lines(1)
@@ -96,7 +92,9 @@ class Delimited(Cells):
 
     def _is_footer(self, line: str) -> bool:
         header = self.head.typed
-        return line == "```" or bool(header and len(line) < 100_000 and is_total_line(line, header))
+        if line == "```" or ROW_COUNT.fullmatch(line):
+            return True
+        return bool(header and len(line) < 100_000 and is_total_line(line, header))
 
     def blocks(self) -> Iterator[Block]:
         for piece, last in self._pieces():

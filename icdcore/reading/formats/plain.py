@@ -13,6 +13,9 @@ def recognises(file: File) -> bool:
 def cells(file: File) -> Cells:
     text = file.text
     file.found.notes += pasted.unwrap(text)
-    table = Delimited(text, file.options, quote=pasted.quote_mark(text))
+    quote = "'" if pasted.has_single_quotes(text) else '"'
+    if quote == "'":
+        file.found.notes.append("Took the single quotes around names as no part of them.")
+    table = Delimited(text, file.options, quote=quote)
     file.found.settled |= {"header": table.head.typed is not None, "skip": table.skip}
     return table

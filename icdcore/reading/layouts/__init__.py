@@ -48,9 +48,9 @@ class Layout:
 
 # Of two layouts that fit a file equally well, the earlier is guessed.
 LAYOUTS = {
-    "baskets": Layout("Baskets, one a line", ".baskets", ("columns", "id")),
+    "baskets": Layout("Baskets, one a line", ".baskets", ("columns", "id", "amounts")),
     "long": Layout("One line a purchase", ".long", ("basket", "item", "name", "quantity", "group")),
     "binary": Layout("A 0/1 table", ".binary", ("columns", "id", "present")),
     "categorical": Layout("A categorical table", ".categorical", ("columns", "id", "bins")),
-    "list": Layout("A list in one column", ".lists", ("item", "id", "list_separator")),
+    "list": Layout("A list in one column", ".lists", ("item", "id", "list_separator", "amounts")),
 }

@@ -14,6 +14,7 @@ from icdcore.errors import counted, some
 from icdcore.reading.cells import Block, Cells, Column, no_rows, pointers
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import lists
+from icdcore.reading.layouts.amounts import settle_amounts
 from icdcore.reading.layouts.basket_columns import leading_id, padding_word, remarks, unused_columns
 from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
@@ -115,7 +116,7 @@ def build(cells: Cells, options: Options) -> Result:
         result.alternatives[f"'{head.names[keys.id]}' holds items too"] = {"id": ""}
     elif head.width > 1 and len({row[0] for row in head.rows}) == len(head.rows):
         result.alternatives["The first cell names the basket"] = {"id": head.names[0]}
-    return result
+    return settle_amounts(result, options.amounts)
 
 
 def _joined(parts: list[Ints]) -> Ints:

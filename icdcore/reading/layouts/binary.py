@@ -64,6 +64,8 @@ def build(cells: Cells, options: Options) -> Result:
         result.notes.append(f"Left out the column '{name}', which is each row's total.")
         result.alternatives[f"'{name}' is an item too"] = {"columns": head.named(with_totals)}
     result.notes += _rules_used(list(profiles.values()), options.present)
+    if options.present is None:
+        result.mention_codes(head, profiles)
     typed = Counter(head.typed[p] for p in chosen if head.typed and head.typed[p])
     if twice := [name for name, count in typed.items() if count > 1]:
         result.notes.append(f"The header repeats {some(twice, 2)}. Each of those columns is its own item.")

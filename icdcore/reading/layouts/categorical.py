@@ -89,6 +89,7 @@ def build(cells: Cells, options: Options) -> Result:
         result.notes.append(f"Left out the numeric columns, because bins is 0: {some(head.named(numeric))}.")
     if missing:
         result.notes.append(f"Made no item of {counted(missing.total(), 'missing value')}: {some(missing)}.")
+    result.mention_codes(head, {p: columns[p].profile for p in used})
     if keys.label is not None:
         result.alternatives[f"'{head.names[keys.label]}' makes items too"] = {"label": ""}
     return result

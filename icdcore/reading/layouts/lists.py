@@ -7,11 +7,12 @@ import numpy as np
 from icdcore.errors import InputError, counted, some
 from icdcore.reading.cells import Cells, pointers
 from icdcore.reading.head import Head
+from icdcore.reading.layouts.amounts import settle_amounts
 from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
-from icdcore.reading.separators import list_length, list_separator, sign_in, splitter
+from icdcore.reading.separators import list_length, list_separator, sign_in, splitter, words_recur
 from icdcore.table import ones_matrix
 
 # In a cell of its own, these stand for "no list". Inside a list they are names like any other.
@@ -66,12 +67,6 @@ def _is_key_column(head: Head) -> bool:
     return head.profiles[0].is_unique and not list_separator(head.profiles[0])
 
 
-def _words_recur(cells: list[str]) -> bool:
-    """As in `a b`, `b c`, `a c`, and not as in `whole milk`, `brown bread`."""
-    words = " ".join(cells).split()
-    return len(set(words)) <= 0.6 * len(words)
-
-
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
     found = [0] if is_whole_line(head) else candidates(head)
@@ -91,7 +86,7 @@ def build(cells: Cells, options: Options) -> Result:
     column = columns[position]
     separator = options.list_separator or list_separator(head.profiles[position])
     separator = separator or list_separator(column.profile) or sign_in(column.texts)
-    separator = separator or (" " if _words_recur(column.texts) else ",")
+    separator = separator or (" " if words_recur(column.texts) else ",")
     split = splitter(separator)
     lists = [split(word) for word in column.texts]
     listed = {name for names in lists if len(names) > 1 for name in names}
@@ -119,4 +114,4 @@ def build(cells: Cells, options: Options) -> Result:
     for other in found[:6]:
         if other != position:
             result.alternatives[f"The lists in '{head.names[other]}'"] = {"item": head.names[other]}
-    return result
+    return settle_amounts(result, options.amounts)

@@ -14,7 +14,7 @@ from icdcore.errors import counted, some
 from icdcore.reading.cells import Column
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
-from icdcore.reading.values import is_missing
+from icdcore.reading.values import Profile, is_missing, number
 from icdcore.table import ones_matrix
 
 if TYPE_CHECKING:
@@ -47,6 +47,20 @@ class Result:
         labels = pd.Categorical([None if is_missing(word) else word for word in column.texts])
         self.extras["labels"] = labels.take(codes.astype(np.intp))
         self.notes.append(f"Took the rows' labels from '{name}', which makes no items.")
+
+    def mention_codes(self, head: Head, profiles: dict[int, Profile]) -> None:
+        """Surveys code yes and no as 1 and 2, in either order, so only the user can say which is which."""
+        words = {p: set(map(number, column.values)) for p, column in profiles.items() if column.distinct <= 4}
+        coded = [p for p, found in words.items() if found and found <= {1, 2}]
+        if len(coded) < max(2, len(profiles) / 2) or all(len(words[p]) == 1 for p in coded):
+            return
+        self.notes.append(
+            f"Found only 1 and 2 in {counted(len(coded), 'column')}: {some(head.named(coded), 3)}. "
+            "If they stand for yes and no, set present to the one that means yes."
+        )
+        for code in "12":
+            change = {"layout": "binary", "columns": head.named(coded), "present": code, "bins": None}
+            self.alternatives[f"{code} means present"] = change
 
     def note_unused(self, head: Head, used: Collection[int | None], why: str = "") -> None:
         unused = [

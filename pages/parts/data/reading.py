@@ -27,9 +27,11 @@ _TITLES = {
     "id": "Row ids",
     "label": "Row labels",
     "present": "Means present",
+    "amounts": "Take off amounts",
     "header": "First line",
     "skip": "Lines to skip",
 }
+_ANSWERS = {"header": ("Names the columns", "Is data")}
 _SEPARATORS = {character: name for name, character in SEPARATORS.items() if name.isalpha()}
 
 
@@ -161,12 +163,12 @@ def _control(
         look |= {"width": 880 if name == "columns" else 416, "accept_new_options": name == "columns"}
         st.multiselect(title, offered, value or (), placeholder="None", wrap=True, **look)
     elif kind == "flag":
-        select({True: "Names the columns", False: "Is data"})
+        select(dict(zip((True, False), _ANSWERS.get(name, ("Yes", "No")), strict=True)))
     elif kind == "number":
         st.number_input(title, 0, 10**6, value, placeholder="Guess", **look)
     elif name == "sheet":
         select({sheet: sheet for sheet in sheets})
     elif name.endswith("separator"):
-        select(_SEPARATORS | ({"\n": "newline"} if name == "list_separator" else {}), accept_new_options=True)
+        select(_SEPARATORS, accept_new_options=True)
     else:
         st.text_input(title, value or "", placeholder="Guess", **look)
