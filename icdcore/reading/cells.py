@@ -21,7 +21,7 @@ from icdcore.errors import InputError
 from icdcore.reading.head import Head
 from icdcore.reading.values import Profile
 
-_SPACES = " \t\n\r\x00\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\x00\x1a\u200b\ufeff"
 HEAD_ROWS = 500
 
 
@@ -29,9 +29,9 @@ def no_rows() -> InputError:
     return InputError("There are no rows of data. If the first line is a basket, set header to False.")
 
 
-def tidy(words: Any) -> Any:
+def tidy(words: Any, keep: str = "") -> Any:
     """Without spaces around, and in one Unicode form: macOS stores an accent apart from its letter."""
-    words = pc.utf8_trim(words, _SPACES)
+    words = pc.utf8_trim(words, _SPACES.replace(keep, ""))
     accented = pc.invert(pc.string_is_ascii(words))
     if not pc.any(accented).as_py():
         return words

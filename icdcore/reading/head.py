@@ -95,7 +95,7 @@ class Head:
         if position > 0 or not profile.is_unique:
             return False
         if profile.is_numeric:
-            numbers = [int(word) for word in profile.values if word.isdecimal()]
+            numbers = [float(word) for word in profile.values if word.isdecimal()]
             return len(numbers) == profile.rows > 3 and (numbers == sorted(numbers) or min(numbers) > 999)
         return profile.rows > 5 or (profile.rows > 1 and profile.is_code)
 
@@ -106,7 +106,7 @@ class Head:
         for position, name in self._all_names():
             if column.strip().casefold() in (name.casefold(), f"column {position + 1}"):
                 return position
-        if column.isdecimal() and 1 <= int(column) <= self.width:
+        if column.isdecimal() and 1 <= float(column) <= self.width:
             return int(column) - 1
         raise InputError(f"{option} is '{column}', but the columns are {some(self.names, 20)}.")
 
@@ -121,7 +121,7 @@ class Head:
         found: list[int] = []
         for column in columns:
             matches = []
-            if column not in self._positions and (span := re.fullmatch(r"(\d+)-(\d+)", column)):
+            if column not in self._positions and (span := re.fullmatch(r"(\d{1,9})-(\d{1,9})", column)):
                 matches = list(range(int(span[1]) - 1, int(span[2]))) if int(span[2]) <= self.width else []
                 matches = matches if int(span[1]) else []
             elif column not in self._positions and "*" in column:

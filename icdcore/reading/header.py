@@ -6,7 +6,7 @@ from itertools import chain
 
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
-from icdcore.reading.roles import is_key, roles
+from icdcore.reading.roles import is_key, names_a_lone_column, roles
 from icdcore.reading.subheader import full_header
 from icdcore.reading.values import CODE, MOMENT, Profile, flag, is_missing, number
 
@@ -180,7 +180,7 @@ def _has_column_words(cells: list[str], seen: Counter[str]) -> bool:
         # Items can be called item1 and item2 too. Then there are more of them below.
         return len(known) > 1 and not any("slot" in roles(word) for word in list(seen)[:20])
     if len(cells) == 1:
-        return bool(re.fullmatch(r"(?i)(item|product|basket|transaction|order)s?(\W?list)?", cells[0]))
+        return names_a_lone_column(cells[0])
     if any(re.fullmatch(r"(?i)items?|products?|(.*[ _])?id", cell) for cell in cells):
         return True
     keyed = any(found & {"order", "person", "id"} for found in known)

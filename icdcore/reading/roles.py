@@ -46,3 +46,8 @@ def roles(name: str) -> frozenset[str]:
 
 def is_key(name: str) -> bool:
     return bool(roles(name) & {"order", "person", "id"})
+
+
+def names_a_lone_column(name: str) -> bool:
+    """With nothing beside it to go by, only the plainest names are no item."""
+    return bool(re.fullmatch(r"(?i)(item|product|basket|transaction|order)s?(\W?list)?", name))

@@ -17,6 +17,7 @@ _SIGNS = (" / ", " + ")
 _QUOTED = re.compile(r'(?<![^\s,;|:])"[^"]*(?:""[^"]*)*"')
 _BRACKETED = re.compile(r"(?:\[(.*)\]|\{(.*)\}|(?:c|frozenset)?\(\{?(\s*['\"].*?)\}?\)),?", re.S)
 _ELEMENT = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(?=[\s,]|$)|([^,]+)""")
+_ESCAPES = re.compile(r"""(\\((x|u[\da-fA-F]{2}|U000[\da-f]{3})[\da-fA-F]{2}|[nrt'"\\/]))+""", re.ASCII)
 _ASIDE = re.compile(r"(\((?:[^()]|\([^()]*\))*\))")
 _NUMBERS = re.compile(r"[\d\s.-]+")
 
@@ -95,12 +96,13 @@ def _inside_brackets(cell: str) -> str | None:
 
 
 def _element(single: str, double: str, bare: str) -> str:
-    def unescape(found: re.Match[str]) -> str:
-        return chr(int(found[1][1:], 16)) if len(found[1]) > 1 else found[1]
+    return bare or _ESCAPES.sub(_unescaped, single or double)
 
-    return bare or re.sub(
-        r"""\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|x[0-9a-f]{2}|['"\\/])""", unescape, single or double
-    )
+
+def _unescaped(found: re.Match[str]) -> str:
+    """By way of UTF-16, since JSON writes an emoji as two halves."""
+    halves = found[0].replace("\\/", "/").encode().decode("unicode_escape")
+    return halves.encode("utf_16", "surrogatepass").decode("utf_16", "replace")
 
 
 def list_separator(column: Profile) -> str | None:

@@ -98,12 +98,27 @@ def require_unpacked_size(size: int) -> None:
         raise InputError(f"Unpacked, the data is over the limit of {most:g} GB. Read a part of its rows.")
 
 
+@contextmanager
+def unpacking(what: str, cause: str = "cut short") -> Iterator[None]:
+    """Around a library that parses a file: damage can make it raise nearly anything."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in Rust is no Exception.
+        raise _damaged(what, cause, error) from error
+
+
+def _damaged(what: str, cause: str, error: BaseException) -> InputError:
+    return InputError(f"The {what} is damaged or {cause} ({str(error)[:200]}). Save or download it again.")
+
+
 def choose_sheet(wanted: str, sheets: Sequence[str]) -> str:
     """By name in any letter case, or by number from 1."""
     folded = {sheet.casefold(): sheet for sheet in sheets}
     if wanted.casefold() in folded:
         return wanted if wanted in sheets else folded[wanted.casefold()]
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
+    if wanted.isdecimal() and 1 <= float(wanted) <= len(sheets):
         return sheets[int(wanted) - 1]
     raise InputError(f"sheet is '{wanted}'. Choose one of {some(sheets, 20)}.")
 
@@ -113,11 +128,13 @@ def open_stream(source: Any, member: str | None) -> Iterator[Stream]:
     """Damage shows only while reading, so it is turned into a refusal here, around the whole read."""
     try:
         with ExitStack() as stack:
-            stream = _unpacked(_opened(source, stack), member, stack)
+            stream = _opened(source, stack)
+            with unpacking("file"):
+                stream = _unpacked(stream, member, stack)
             stack.callback(stream.stop)
             yield stream
     except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, OSError) as error:
-        raise InputError(f"The file is damaged or cut short ({error}). Save or download it again.") from error
+        raise _damaged("file", "cut short", error) from error
 
 
 def _opened(source: Any, stack: ExitStack) -> Stream:

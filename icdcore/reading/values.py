@@ -13,8 +13,8 @@ _ABSENT = "false no n f non nein nee não nao falsch faux onwaar falso unchecked
 _FLAGS = dict.fromkeys(_PRESENT.split(), True) | dict.fromkeys([*_ABSENT.split(), "not selected"], False)
 _MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
 
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
-_GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d{1,99}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d+)?")
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}"
 _TIME = r"\d\d?:\d\d[\d:.]*( ?[ap]m)?( ?z| ?[a-z]{3,4})?( ?[-+][\d:]+)?"
 DAY = re.compile(rf"({_DATE})([ t]00:00:00)?", re.I)
@@ -65,7 +65,7 @@ class Profile:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return self.mostly(lambda word: word.isdecimal() or number(word) is not None)
+        return self.mostly(lambda word: (word.isdecimal() and len(word) < 99) or number(word) is not None)
 
     @cached_property
     def is_moment(self) -> bool:

@@ -1,4 +1,4 @@
-from icdcore.reading import Upload
+from icdcore.reading import Upload, inspect, read
 
 
 def upload(text, name="data.csv"):
@@ -17,3 +17,9 @@ def sets(text):
 
 def noted(table, *words):
     return any(all(word in note for word in words) for note in table.notes)
+
+
+def other_reading(source, words, **options):
+    """The table that the alternative with these words in its label gives."""
+    other = next(other for other in inspect(source, **options).alternatives if words in other.label)
+    return read(source, **other.options.given())

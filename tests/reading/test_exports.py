@@ -7,16 +7,11 @@ import pytest
 
 from icdcore.reading import ReadingError, inspect, read
 from icdcore.reading import text as text_module
-from tests.reading.helpers import baskets, noted, sets, upload
+from tests.reading.helpers import baskets, noted, other_reading, sets, upload
 
 NAMES = ["tea", "jam", "bun", "egg", "ham", "oil", "rye", "fig"]
 DRAWN = [random.Random(seed).sample(NAMES, 2 + seed % 3) for seed in range(40)]
 PAIRS = [(number, name) for number, row in enumerate(DRAWN) for name in row]
-
-
-def other_reading(source, words):
-    other = next(other for other in inspect(source).alternatives if words in other.label)
-    return read(source, **other.options.given())
 
 
 @pytest.mark.parametrize("name", ["tea €1", "Coke®", "Pepsi™", "✓", "½ – ¾", "🍵", "茶"])

@@ -7,20 +7,17 @@ import lzma
 import random
 import subprocess
 import sys
-import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 
 from icdcore import Cancelled, InputError, Table, limits
 from icdcore.reading import Upload, inspect, read
 from icdcore.reading import text as text_module
 from tests.reading.helpers import baskets, noted, sets, upload
+from tests.reading.writers import as_csv, as_workbook, as_zip
 
 EXPECTED = sets("a,b / a,b / a,c / c")
 ONE_HOT = [[1, 1, 0], [1, 1, 0], [1, 0, 1], [0, 0, 1]]
@@ -30,32 +27,6 @@ ROWS = {
     "binary": [["a", "b", "c"], *ONE_HOT],
     "list": [["id", "items"], [1, "a|b"], [2, "a|b"], [3, "a|c"], [4, "c"]],
 }
-
-
-def as_csv(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue().encode()
-
-
-def as_zip(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def as_workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()
 
 
 def as_frame(rows):
@@ -257,27 +228,6 @@ def test_progress_and_cancel(monkeypatch):
     assert (len(shares) > 20, shares[-1]) == (True, 1)
     with pytest.raises(Cancelled):
         read(MANY, progress=lambda done, text: done > 0.5)
-
-
-NAME = st.text("ab ,;\"'|\né\t7", min_size=1, max_size=5).filter(lambda name: name == name.strip())
-
-
-@given(st.lists(st.lists(NAME, min_size=2, max_size=4), min_size=1, max_size=8), st.sampled_from(",;\t|"))
-def test_whatever_the_csv_module_writes_comes_back(rows, separator):
-    data = as_csv(rows, delimiter=separator)
-    table = read(data, layout="baskets", separator=separator, header=False, skip=0, id="")
-    assert baskets(table) == [set(row) for row in rows]
-
-
-@given(st.text('ab01,;"\n \t[]{}#@|:-', max_size=40), st.sampled_from([None, *ROWS, "categorical"]))
-def test_any_text_gives_a_table_or_a_refusal(text, layout):
-    try:
-        table = inspect(text.encode(), layout=layout).table
-    except InputError as refusal:
-        assert str(refusal).endswith(".")
-    else:
-        assert table.matrix.nnz > 0
-        assert all(name.strip() for name in table.items)
 
 
 def test_the_import_is_light():

@@ -16,7 +16,7 @@ from icdcore.reading.values import flag
 _VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({_VALUE}|[^\s{{]+)\s*(?:\{{(.*?)\}}[ \t]*(?:%.*)?$)?")
 _NOMINAL = re.compile(rf"\s*({_VALUE}|[^,]+)")
-_ENTRY = re.compile(rf"(\d+)\s+({_VALUE}|[^,}}]+)")
+_ENTRY = re.compile(rf"\b(\d+)\s++({_VALUE}|[^,}}]+)")
 _COMMENTS = re.compile(rb"(?m)^[ \t]*%.*\n")
 
 
@@ -65,9 +65,9 @@ def _sparse(text: Text, names: list[str], nominals: list[list[str]]) -> Grid:
             found += [entries.setdefault(pair, len(entries)) for pair in pairs]
             sizes.append(len(pairs))
     words = [{values[0] if values else "0": 0} for values in nominals]
-    if any(int(position) >= len(names) for position, _ in entries):
+    if any(float(position) >= len(names) for position, _ in entries):
         raise InputError(f"This ARFF file declares {len(names):,} attributes, but a row names a later one.")
-    places = np.array([int(position) for position, _ in entries], int)
+    places = np.array([float(position) for position, _ in entries], int)
     values = [_unquoted(value) for _, value in entries]
     codes = np.array(
         [words[p].setdefault(v, len(words[p])) for p, v in zip(places, values, strict=True)], int

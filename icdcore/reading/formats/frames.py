@@ -23,7 +23,9 @@ def cell_text(value: Any) -> str:
         return "" if value != value else str(value).removesuffix(".0")
     if isinstance(value, _LISTS):
         parts = map(cell_text, value)
-        return JOINER + JOINER.join(sorted(parts) if isinstance(value, set | frozenset) else parts)
+        return "".join(
+            JOINER + part for part in (sorted(parts) if isinstance(value, set | frozenset) else parts)
+        )
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     text = "" if value is None else str(value)
@@ -66,5 +68,5 @@ def _column(values: Any) -> Column:
     except (TypeError, pa.ArrowNotImplementedError):  # Lists have no hash.
         texts = ["" if value is pd.NA else cell_text(value) for value in values]
         codes, distinct = pd.factorize(np.array(texts, object))
-    words = tidy(pa.array([*map(cell_text, distinct.tolist()), ""], pa.string()))
+    words = tidy(pa.array([*map(cell_text, distinct.tolist()), ""], pa.string()), keep=JOINER)
     return Column.joined([Column.of(words, np.where(codes < 0, len(distinct), codes))])

@@ -24,7 +24,7 @@ def cells(file: File) -> Cells:
 
 def _item(cell: str) -> str:
     """`tea=3` is three of tea, and `tea=0` is none."""
-    found = re.fullmatch(r"(.*?)\s*=\s*(\d+\.?\d*)", cell)
-    if not found:
+    name, equals, amount = cell.rpartition("=")
+    if not equals or not re.fullmatch(r"\s*\d+(\.\d*)?", amount):
         return cell
-    return found[1] if float(found[2]) else ""
+    return name.rstrip() if float(amount) else ""

@@ -21,7 +21,7 @@ def has_type_rows(rows: list[list[str]]) -> bool:
 
 
 def head(rows: list[list[str]], complete: bool) -> Head:
-    flags = [set(cell.split()) for cell in rows[2]]
+    flags = [set(cell.split()) for cell in rows[2][: len(rows[0])]]
     label = next((position for position, words in enumerate(flags) if words & _CLASS), None)
     ignored = frozenset(position for position, words in enumerate(flags) if words & _NO_DATA)
     return Head(rows[0], [row for row in rows[3:] if any(row)], complete, label, ignored)

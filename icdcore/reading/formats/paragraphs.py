@@ -7,10 +7,11 @@ from icdcore.reading.cells import HEAD_ROWS, Cells
 from icdcore.reading.formats import pasted
 from icdcore.reading.formats.delimited import Delimited
 from icdcore.reading.formats.file import File
+from icdcore.reading.roles import names_a_lone_column
 from icdcore.reading.separators import WHOLE_LINE, are_spaced_lists
 
 # A blank line, the "" that a spreadsheet writes for one, or a rule.
-_GAP = re.compile(rb'\n(?:[ \t]*(?:""|[-=*_]{3,})?[ \t]*\n)+')
+_GAP = re.compile(rb'\n(?:[ \t]*+(?:""|[-=*_]{3,})?[ \t]*\n)+')
 _SEPARATOR = re.compile(r"[,;|\t，、]|::| [/+] ")
 
 
@@ -43,6 +44,8 @@ def _are_single_items(lines: list[str]) -> bool:
 def cells(file: File) -> Cells:
     text = file.text
     skipped = text.take_lines(file.options.skip or 0)
+    if file.options.header is not False and names_a_lone_column(text.lines(1)[0].strip()):
+        file.found.notes.append(f"Took '{text.take_lines(1)[0].strip()}' as a header, not as an item.")
     file.found.notes += pasted.without_bullets(text)
     paragraphs = (part.replace(b":\n", b"\n", 1) for part in _GAP.split(text.take_all().strip()))
     first, *rest = (part.replace(b"\n", WHOLE_LINE.encode()) for part in paragraphs)

@@ -1,12 +1,9 @@
 """Parquet, read as the DataFrame that it holds."""
 
-import pyarrow as pa
-
-from icdcore.errors import InputError
 from icdcore.reading.cells import Cells
 from icdcore.reading.formats.file import File
 from icdcore.reading.formats.frames import frame_cells
-from icdcore.reading.sources import require_unpacked_size
+from icdcore.reading.sources import require_unpacked_size, unpacking
 
 
 def recognises(file: File) -> bool:
@@ -16,13 +13,13 @@ def recognises(file: File) -> bool:
 def cells(file: File) -> Cells:
     from pyarrow import parquet
 
-    try:
+    with unpacking("Parquet file"):
         opened = parquet.ParquetFile(file.stream.file)
         about = opened.metadata
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
         # Runs of equal values are stored in a few bytes, so the cells are counted too.
         require_unpacked_size(max(size, about.num_rows * about.num_columns))
-        frame = opened.read().to_pandas(integer_object_nulls=True)
-    except pa.ArrowException as error:
-        raise InputError("This Parquet file is damaged or cut short. Save or download it again.") from error
+        table = opened.read()
+        table.validate(full=True)
+        frame = table.to_pandas(integer_object_nulls=True)
     return frame_cells(frame)

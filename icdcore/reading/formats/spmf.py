@@ -25,7 +25,7 @@ def cells(file: File) -> Cells:
     found = _PREAMBLE.match(text.first)
     preamble = found[0].decode() if found else ""
     text.take_lines(preamble.count("\n"))
-    declared = dict(re.findall(r"(?m)^@ITEM=(\d+)=(.*?)\s*$", preamble))
+    declared = {code: name.strip() for code, name in re.findall(r"(?m)^@ITEM=(\d+)=(.*)", preamble)}
     names = dict(zip(declared, readable_names(list(declared), declared), strict=True))
     has_utilities = b":" in text.first[:4096]
     if has_utilities:

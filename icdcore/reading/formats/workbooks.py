@@ -9,7 +9,7 @@ from icdcore.reading.cells import Cells
 from icdcore.reading.formats import plain
 from icdcore.reading.formats.file import File
 from icdcore.reading.formats.frames import cell_text
-from icdcore.reading.sources import Stream, choose_sheet, require_unpacked_size
+from icdcore.reading.sources import Stream, choose_sheet, require_unpacked_size, unpacking
 
 _NOTES_ROWS = 10
 
@@ -27,15 +27,14 @@ def cells(file: File) -> Cells:
 
 def _sheet_as_csv(stream: Stream, wanted: str | None) -> tuple[str, list[str], bytes]:
     """The sheet's name, the names of all sheets with content, and its cells."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook, PasswordError
 
-    try:
-        book = CalamineWorkbook.from_filelike(stream.file)
+    with unpacking("workbook", "too large"):
+        try:
+            book = CalamineWorkbook.from_filelike(stream.file)
+        except PasswordError as error:
+            raise InputError("The workbook is locked by a password. Save it without one.") from error
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise InputError(
-            f"The workbook is damaged, too large or locked by a password ({error}). Save it as CSV."
-        ) from error
     filled = [name for name, sheet in sheets.items() if sheet.height]
     if not filled:
         raise InputError("The workbook is empty.")
@@ -47,7 +46,8 @@ def _sheet_as_csv(stream: Stream, wanted: str | None) -> tuple[str, list[str], b
         raise InputError(f"The sheet '{name}' is empty. Set sheet to '{filled[0]}'.")
     require_unpacked_size(32 * sheets[name].height * sheets[name].width)
     text = io.StringIO()
-    rows = sheets[name].to_python()
+    with unpacking("workbook"):
+        rows = sheets[name].to_python()
     csv.writer(text).writerows(
         [cell if type(cell) is str else cell_text(cell) for cell in row] for row in rows
     )

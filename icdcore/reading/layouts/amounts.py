@@ -10,13 +10,15 @@ from icdcore.reading.layouts.result import Result
 from icdcore.table import ones_matrix
 
 # "4 x 4 truck" and "2 x 500ml" give sizes, and "Nokia X2" is a model.
-_WITH_AMOUNT = re.compile(r"[1-9]\d* ?[xX×] +(\D.*)|(.*\D) +(?:[x×] ?[1-9]\d*|\([x×] ?[1-9]\d*\))")
+_WITH_AMOUNT = re.compile(r"[1-9]\d* ?[xX×] (\D.*)|(.*\D) (?:[x×] ?[1-9]\d*|\([x×] ?[1-9]\d*\))")
 
 
 def settle_amounts(result: Result, take_off: bool | None) -> Result:
     """Names stay as typed unless the amounts are to be taken off. With no choice made, they get a note."""
     marked = [name for name in result.items if "x" in name or "X" in name or "×" in name]
-    bare = {name: found[1] or found[2] for name in marked if (found := _WITH_AMOUNT.fullmatch(name))}
+    bare = {
+        name: (found[1] or found[2]).strip() for name in marked if (found := _WITH_AMOUNT.fullmatch(name))
+    }
     if not bare or take_off is False:
         return result
     if take_off is None:

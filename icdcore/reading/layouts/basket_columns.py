@@ -17,8 +17,8 @@ def unused_columns(head: Head, keys: RowKeys, chosen: list[int] | None) -> list[
     others = [position for position in range(head.width) if position not in keys.positions]
     if chosen is not None:
         return [position for position in others if position not in chosen]
-    if numbered := head.slots:
-        return [p for p in others if p not in numbered and (p < numbered[0] or not head.is_unnamed(p))]
+    if numbered := set(head.slots):
+        return [p for p in others if p not in numbered and (p < head.slots[0] or not head.is_unnamed(p))]
     details = {"order", "person", "id", "detail", "quantity"}
     named = [p for p in others[:-1] if head.typed is not None and roles(head.names[p]) & details]
     return sorted({*named, *remarks(head, others), *_stamps(head, others)})

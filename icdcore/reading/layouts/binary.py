@@ -179,8 +179,8 @@ def _rules_used(profiles: list[Profile], present: str | None) -> list[str]:
 def _questions(head: Head, profiles: dict[int, Profile]) -> dict[str, list[int]]:
     """A survey's questions with several tick boxes, each without its "Other" box."""
     boxes = defaultdict(list)
-    for position in profiles:
-        found = re.fullmatch(r"(.{8,}?)\s*(?: - (.+)|\[(.+)\])", head.names[position])
+    for position, name in zip(profiles, head.named(profiles), strict=True):
+        found = re.fullmatch(r"(.{8,}?)\s*(?: - (.+)|\[(.+)\])", name) if len(name) < 1000 else None
         if found and not re.match(r"(?i)other\b", found[2] or found[3]):
             boxes[found[1]].append(position)
     return {question: found for question, found in boxes.items() if 2 < len(found) < len(profiles)}

@@ -26,7 +26,7 @@ def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
     low = [p for p in amounts if _low_share(profiles[p]) >= 0.5 and (marks or profiles[p].absent_share > 0)]
     with_zeros = [p for p in amounts if profiles[p].absent_share > 0]
     if len(with_zeros) > len(marks) and sum(profiles[p].absent_share for p in amounts) >= 0.25 * len(amounts):
-        low = [p for p in amounts if p in with_zeros or _low_share(profiles[p]) > 0]
+        low = [p for p in amounts if profiles[p].absent_share > 0 or _low_share(profiles[p]) > 0]
     blank = {p for p, column in profiles.items() if not column.filled and not head.is_unnamed(p)}
     return sorted(marks | set(low) | blank)
 
@@ -52,7 +52,7 @@ def _low_share(column: Profile) -> float:
 def are_mostly_marks(head: Head, positions: list[int], share: float) -> bool:
     """Whether that share of the columns, free text aside, say present or absent."""
     profiles = {p: head.profiles[p] for p in positions}
-    marks = item_columns(head, profiles)
+    marks = set(item_columns(head, profiles))
     filled = [p for p in marks if profiles[p].filled]
     others = [p for p in positions if p not in marks and not _is_remark(head, p)]
     if len(marks) < 2 and not (len(positions) == 1 and all(profiles[p].is_flag for p in marks)):

@@ -43,7 +43,11 @@ def _counts_rows(head: Head, position: int) -> bool:
 def item_column(head: Head, basket: list[int]) -> int | None:
     """By name: a code before a name, a track before its artist. Otherwise what varies most in a basket."""
     free = [p for p in range(head.width) if p not in basket and head.profiles[p].filled]
-    named = [p for p in head.with_role("item") if p in free and not _is_line_number(head, p)]
+    named = [
+        p
+        for p in head.with_role("item")
+        if p not in basket and any(head.columns[p]) and not _is_line_number(head, p)
+    ]
     if named:
         return min(
             named,
