@@ -37,6 +37,17 @@ def test_parameters_and_filters(icd):
     assert icd("distances b.csv -m minkowski --p 1 --top 2")[1].splitlines()[1] == '"a",0,1'
 
 
+def test_the_dashboards_filters(icd, tmp_path):
+    assert (
+        icd("distances b.csv -m jaccard --without b --min-size 2")[1]
+        .splitlines()[1]
+        .startswith('"a",0,0.666')
+    )
+    (tmp_path / "c.csv").write_text("a,b,c,d\na,b,c\na,b\na\n")
+    assert icd("distances c.csv -m jaccard --top 1 --always d")[1].splitlines()[1] == '"a",0,0.75'
+    assert icd("distances c.csv -m jaccard --max-size 2")[1].splitlines()[1] == '"a",0,0.5'
+
+
 def test_inspect_and_a_reading_option(icd, tmp_path):
     assert "4 rows (0 empty), 3 items, 7 ones" in icd("inspect b.csv")[1]
     (tmp_path / "till.csv").write_text("who,day,what\n1,mon,tea\n1,tue,jam\n1,tue,tea\n2,mon,tea\n")

@@ -93,7 +93,7 @@ def neighbours(
     output: Output = None,
 ) -> None:
     check_output(output, file, reading.get("groups"), suffixes=_TABLES)
-    _, results = _measure(file, reading, kept | {"always": [focus]}, measure, parameters)
+    _, results = _measure(file, reading, _keeping(focus, kept), measure, parameters)
     frame = icdcore.neighbour_table(results, focus, count)
     if output or not sys.stdout.isatty():
         write_table(frame, "neighbours", output)
@@ -149,11 +149,16 @@ def report(
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("report.html"),
 ) -> None:
     check_output(output, file, reading.get("groups"), suffixes=(".html", ".htm"))
-    kept = (kept or {"top": _REPORT_ITEMS}) | {"always": [focus] if focus else []}
-    table, results = _measure(file, reading, kept, measure, parameters)
+    if not {"top", "min_count"} & kept.keys():
+        kept["top"] = _REPORT_ITEMS
+    table, results = _measure(file, reading, _keeping(focus, kept), measure, parameters)
     with replacing(output) as out:
-        out.write(icdcore.report.report(table, results, title=file.name, item=focus).encode())
+        out.write(icdcore.report.report(table, results, title=file.name, focus=focus).encode())
     print(f"Wrote {output}", file=sys.stderr)
+
+
+def _keeping(item: str | None, kept: Given) -> Given:
+    return kept if item is None else kept | {"always": [*kept.get("always", ()), item]}
 
 
 def _read(file: Path, given: Given) -> "tuple[Reading, Table]":
@@ -170,7 +175,8 @@ def _measure(
 ) -> "tuple[Table, list[Distances]]":
     chosen = options.parameters_by_measure(measures or list(DEFAULT_MEASURES), typed)
     found, table = _read(file, reading)
-    table = table.keep(**kept)
+    sizes = {name: kept.pop(name) for name in ("min_size", "max_size") if name in kept}
+    table = table.keep_rows(**sizes).keep(**kept)
     tell([found.sentence, *table.notes])
     with progress_bar() as progress:
         results = [

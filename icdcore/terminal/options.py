@@ -40,6 +40,10 @@ def filter_options() -> list[Extra]:
     return [
         Extra("top", int, "Keep only this many of the most frequent items."),
         Extra("min_count", int, "Keep only the items in at least this many rows."),
+        Extra("always", list[str], "An item to keep, however rare. May be repeated."),
+        Extra("without", list[str], "An item to remove, such as a carrier bag. May be repeated."),
+        Extra("min_size", int, "Keep only the rows with at least this many items."),
+        Extra("max_size", int, "Keep only the rows with at most this many items."),
     ]
 
 
