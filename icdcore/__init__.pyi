@@ -8,6 +8,7 @@ from .analysis.clusters import cut as cut
 from .analysis.clusters import stability as stability
 from .analysis.comparison import Comparison as Comparison
 from .analysis.explanation import explain as explain
+from .analysis.labels import compare_labels as compare_labels
 from .analysis.maps import item_map as item_map
 from .analysis.neighbours import disputed_items as disputed_items
 from .analysis.neighbours import neighbour_table as neighbour_table

@@ -136,6 +136,27 @@ class Table:
         """How many items each row holds."""
         return np.diff(self.matrix.indptr)
 
+    @property
+    def mean_size(self) -> float:
+        return self.matrix.nnz / max(self.row_count, 1)
+
+    @property
+    def density(self) -> float:
+        return self.mean_size / max(len(self.items), 1)
+
+    @cached_property
+    def by_frequency(self) -> list[str]:
+        """The items, the most frequent first."""
+        return [self.items[i] for i in np.argsort(-self.counts, kind="stable")]
+
+    @cached_property
+    def label_names(self) -> list[str]:
+        """The labels that some row has, the most frequent first."""
+        if self.labels is None:
+            return []
+        counts = self.labels.value_counts().sort_values(ascending=False, kind="stable")
+        return [str(label) for label in counts.index[counts > 0]]
+
     @cached_property
     def digest(self) -> str:
         """A fingerprint of every cell, name, label and group: the key for caches."""

@@ -23,20 +23,32 @@ _MOST_SUGGESTED = 30
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    items: list[str]
+    tree: Tree
     numbers: Ints  # Each item's cluster, counted from 0 along the tree's leaves.
     members: list[list[str]]  # Of each cluster, most typical first: least mean distance to the rest.
+    subclusters: list[list[list[str]]]  # Of each cluster, from a finer cut of the same tree.
     height: float
     silhouette: float  # NaN for one cluster, or for as many as there are items.
     notes: list[str]
 
+    @property
+    def typical_items(self) -> list[str]:
+        """For each item, that of its cluster."""
+        return [self.members[number][0] for number in self.numbers]
+
     def to_frame(self) -> pd.DataFrame:
-        lines = [(n + 1, names[0], item) for n, names in enumerate(self.members) for item in names]
-        return pd.DataFrame(lines, columns=["cluster", "typical item", "item"])
+        """The hierarchy: each item under its cluster and subcluster, named by their typical items."""
+        lines = [
+            (number + 1, self.members[number][0], names[0], item)
+            for number, parts in enumerate(self.subclusters)
+            for names in parts
+            for item in names
+        ]
+        return pd.DataFrame(lines, columns=["cluster", "typical item", "subcluster", "item"])
 
     def agreement(self, groups: Groups) -> float:
         """The adjusted Rand index with the items' main groups: 1 for a match, about 0 by chance."""
-        codes, _ = pd.factorize(np.array(groups.main(self.items), object))
+        codes, _ = pd.factorize(np.array(groups.main(self.tree.items), object))
         known = codes >= 0
         if known.sum() < 2:
             return float("nan")
@@ -60,26 +72,28 @@ def cut(result: Distances, of: Tree, count: int | None = None, height: float | N
         require_whole("count", count, 1)
         if count > len(result):
             raise InputError(f"count is {count:,}, but there are only {len(result):,} items.")
-        height = _height_for(of, count)
+        height = of.height_for(count)
     elif not height >= 0:
         raise InputError(f"height is {height!r}. Give a distance of 0 or more.")
     numbers = _numbers(of, height)
     sums = _sums_by_cluster(result.values, numbers)
-    own = sums[np.arange(len(numbers)), numbers].round(12)
-    members: list[list[str]] = [[] for _ in range(numbers.max() + 1)]
-    for _, name, number in sorted(zip(own, result.items, numbers, strict=True)):
-        members[number].append(name)
+    members = _members(result, numbers, sums)
+    # As many subclusters to a cluster as items to a subcluster.
+    finer = _numbers(of, min(of.height_for(round((len(members) * len(result)) ** 0.5)), height))
+    subclusters: list[list[list[str]]] = [[] for _ in members]
+    for names in _members(result, finer, _sums_by_cluster(result.values, finer)):
+        subclusters[numbers[result.position(names[0])]].append(names)
     notes = []
     if count is not None and len(members) != count:
         made = counted(len(members), "cluster")
         notes.append(f"Merges tie at height {height:.4g}, so no cut gives {count}. This one made {made}.")
-    return Clusters(result.items, numbers, members, max(height, 0), _silhouette(sums, numbers), notes)
+    return Clusters(of, numbers, members, subclusters, max(height, 0), _silhouette(sums, numbers), notes)
 
 
 def silhouettes(result: Distances, of: Tree) -> dict[int, float]:
     """The mean silhouette of every cut into 2 to 30 clusters."""
     counts = range(min(_MOST_SUGGESTED, len(result) - 1), 1, -1)
-    cuts = [_numbers(of, _height_for(of, count)) for count in counts]
+    cuts = [_numbers(of, of.height_for(count)) for count in counts]
     if not cuts:
         return {}
     # Every coarser cut adds up the columns of the finest, so the matrix is read once.
@@ -93,9 +107,8 @@ def suggest_count(of: Tree, scores: Mapping[int, float]) -> int:
     """The best of the `silhouettes`. A cut that only peels off a few outliers scores well, but comes last."""
 
     def merit(count: int) -> tuple[bool, float]:
-        return bool(np.bincount(_numbers(of, _height_for(of, count))).max() <= 0.8 * len(of.items)), scores[
-            count
-        ]
+        largest = int(np.bincount(_numbers(of, of.height_for(count))).max())
+        return largest <= 0.8 * len(of.items), scores[count]
 
     return max(scores, key=merit, default=1)
 
@@ -104,7 +117,6 @@ def stability(
     table: Table,
     result: Distances,
     clusters: Clusters,
-    linkage: str = "average",
     *,
     resamples: int = 20,
     seed: int = 0,
@@ -129,15 +141,11 @@ def stability(
         if len(drawn.items) < 2 or parameters.get("probes") == []:
             continue  # Nothing can be found again in this draw, which counts as 0.
         again = distances(drawn, result.measure, progress=part, **parameters)
-        redone = tree(again, linkage, optimal_order=False)
-        numbers = _numbers(redone, _height_for(redone, min(count, len(again))))
+        redone = tree(again, clusters.tree.linkage, optimal_order=False)
+        numbers = _numbers(redone, redone.height_for(min(count, len(again))))
         both = _crosstab(clusters.numbers[table.positions(drawn.items)], numbers, count)
         scores += (both / (sizes[:, None] + both.sum(axis=0) - both)).max(axis=1)
     return scores / resamples
-
-
-def _height_for(of: Tree, count: int) -> float:
-    return float(of.merges[-count, 2]) if count < len(of.items) else -1.0
 
 
 def _numbers(of: Tree, height: float) -> Ints:
@@ -148,6 +156,14 @@ def _numbers(of: Tree, height: float) -> Ints:
         along_leaves = hierarchy.fcluster(of.merges, height + _TIE, "distance")[of.order]
         numbers[of.order] = np.cumsum(np.diff(along_leaves, prepend=along_leaves[0]) != 0)
     return numbers
+
+
+def _members(result: Distances, numbers: Ints, sums: Floats) -> list[list[str]]:
+    own = sums[np.arange(len(numbers)), numbers].round(12)
+    members: list[list[str]] = [[] for _ in range(numbers.max() + 1)]
+    for _, name, number in sorted(zip(own, result.items, numbers, strict=True)):
+        members[number].append(name)
+    return members
 
 
 def _sums_by_cluster(values: Floats, numbers: Ints) -> Floats:

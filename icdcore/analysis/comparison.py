@@ -1,12 +1,13 @@
 """Several measures side by side, pair by pair."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER, close_pairs, lift, noisy_below
+from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER, Lift, close_pairs, lift, noisy_below
 from icdcore.arrays import Flags, Floats, Ints
 from icdcore.errors import InputError, require_choice, require_whole
 from icdcore.matrix import Distances, pair_positions, upper_triangle
@@ -16,7 +17,7 @@ from icdcore.progress import Progress, portion, report
 from icdcore.ranks import mean_ranks, pearson
 from icdcore.table import Table
 
-VIEWS = ("similar", "distant", "disagree", "substitutes")
+VIEWS = ("similar", "distant", "disagree", "substitutes", "together")
 # Context measures, best at finding substitutes first. Any others follow them.
 _JUDGES = ("balanced-icd", "ppmi", "probe", "icd")
 
@@ -57,6 +58,11 @@ class Comparison:
     def leading(self) -> Distances:
         """The judge's result, or else the first."""
         return self.results[self.judge or next(iter(self.results))]
+
+    @cached_property
+    def rare(self) -> frozenset[str]:
+        """The items in fewer than `rare_below` rows."""
+        return frozenset(self.items[i] for i in np.flatnonzero(self.counts < self.rare_below))
 
     def offers(self, view: str) -> bool:
         """Whether these measures are enough for one of the `VIEWS`."""
@@ -116,22 +122,21 @@ class Comparison:
         for start in range(0, max(len(pairs), 1), 2**18):
             yield self.describe(pairs[start : start + 2**18])
 
-    def partners(self, item: str, verdict: str) -> pd.DataFrame:
+    def partners(self, item: str, verdict: str | None = None) -> pd.DataFrame:
         """What `item` is bought "instead" of, closest first, or "together" with, surest first.
 
-        "Together" lists every such item, close in context or not.
+        Without a verdict it lists every other item, closest first.
         """
-        require_choice("verdict", verdict, (INSTEAD, TOGETHER))
+        if verdict is not None:
+            require_choice("verdict", verdict, (INSTEAD, TOGETHER))
         result = self.leading
         own = result.position(item)
         others = result.nearest(own)
-        measured = lift(self.shared[own, others], self.counts[own], self.counts[others], self.row_count)
-        chosen = np.flatnonzero(
-            (measured.verdict == verdict) & (self._close[own, others] | (verdict == TOGETHER))
-        )
+        measured = self._lift(own, others)
+        chosen = np.flatnonzero((measured.verdict == verdict) | (verdict is None))
         if verdict == TOGETHER:
             chosen = chosen[np.argsort(-measured.low[chosen], kind="stable")]
-        frame = self._frame(np.full(len(chosen), own), others[chosen]).drop(columns=["item A", "verdict"])
+        frame = self._frame(np.full(len(chosen), own), others[chosen]).drop(columns="item A")
         return frame.rename(columns={"item B": "item"}).assign(distance=result.values[own, others[chosen]])
 
     def agreement(self, method: str = "spearman", *, slide_form: bool = False) -> pd.DataFrame:
@@ -160,19 +165,24 @@ class Comparison:
         closest = [self.order("similar", name, limit=count // 30 + 1) for name in self.results]
         return self.describe(np.unique(np.concatenate([drawn, *closest])))
 
+    def _lift(self, first: Ints | int, second: Ints) -> Lift:
+        """Any pair can be bought together. The other verdicts say nothing of a pair that is not close."""
+        measured = lift(self.shared[first, second], self.counts[first], self.counts[second], self.row_count)
+        judged = self._close[first, second] | (measured.verdict == TOGETHER)
+        return measured._replace(verdict=np.where(judged, measured.verdict, ""))
+
     def _frame(self, first: Ints, second: Ints) -> pd.DataFrame:
-        both = self.shared[first, second]
-        measured = lift(both, self.counts[first], self.counts[second], self.row_count)
+        measured = self._lift(first, second)
         names = pd.array(self.items, dtype="str")
         return pd.DataFrame(
             {
                 "item A": names.take(first),
                 "item B": names.take(second),
-                "shared rows": both,
+                "shared rows": self.shared[first, second],
                 "lift": measured.value,
                 "lift low": measured.low,
                 "lift high": measured.high,
-                "verdict": np.where(self._close[first, second], measured.verdict, ""),
+                "verdict": measured.verdict,
             }
         )
 
@@ -181,6 +191,8 @@ class Comparison:
         if view == "disagree":
             ranks = list(self.ranks.values())
             return np.asarray(np.minimum.reduce(ranks) - np.maximum.reduce(ranks))
+        if view == "together":
+            return self._surest_together()
         if view != "substitutes":
             return self.ranks[by] if view == "similar" else -self.ranks[by]
         if self.judge is None:
@@ -192,6 +204,14 @@ class Comparison:
         likely = (frame["lift"] < 1) & (frame["verdict"] != NEITHER)
         keys[close] = np.where(likely, self.ranks[self.judge][close] + unsure * self.pair_count, np.inf)
         return keys
+
+    def _surest_together(self) -> Floats:
+        """Keys from 0 to 1, by the lower end of lift's interval."""
+        keys = []
+        for own in range(len(self.items)):
+            measured = self._lift(own, np.arange(own + 1, len(self.items)))
+            keys.append(np.where(measured.verdict == TOGETHER, 1 / np.maximum(measured.low, 1), np.inf))
+        return np.concatenate(keys)
 
     def _matches(self, search: str) -> Flags:
         def holding(part: str) -> Flags:

@@ -26,6 +26,11 @@ class Explanation:
     unit: str
 
     @property
+    def whole(self) -> float:
+        """What the contributions add up to."""
+        return self.distance**2 if self.squared else self.distance
+
+    @property
     def by_context(self) -> pd.DataFrame | None:
         """`contributions` without the one line, if there is one, that stands for no context item."""
         return None if self.contributions is None else self.contributions.dropna(ignore_index=True)

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from icdcore.arrays import Flags, Ints
+from icdcore.arrays import Flags, Floats, Ints
 from icdcore.errors import InputError
 from icdcore.matrix import Distances
 from icdcore.ranks import spearman
@@ -31,6 +31,12 @@ def rank_moves(results: Sequence[Distances], item: str, count: int = 8) -> pd.Da
     return pd.DataFrame(ranks[shown], [results[0].items[i] for i in shown], [r.measure for r in results])
 
 
+def common_neighbours(result: Distances, item: str, counts: Ints) -> list[str]:
+    """The more frequent half of the other items, nearest first: examples whose distance is not noise."""
+    nearest = result.nearest(result.position(item))
+    return [result.items[i] for i in nearest[counts[nearest] >= np.median(counts[nearest])]]
+
+
 def disputed_items(
     results: Sequence[Distances], counts: Ints, rare_below: int = 1, neighbours: int = 5
 ) -> pd.DataFrame:
@@ -50,13 +56,14 @@ def disputed_items(
     return frame.iloc[np.lexsort((-counts, overlap, rare))].reset_index(drop=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Change:
     """From one result to another."""
 
     rank_agreement: float  # Spearman's ρ over the distinct pairs.
     gained: list[str]
     lost: list[str]
+    difference: Floats  # Of every distance.
 
 
 def change_between(before: Distances, after: Distances, item: str, count: int = 8) -> Change:
@@ -64,7 +71,10 @@ def change_between(before: Distances, after: Distances, item: str, count: int = 
     old, new = (list(result.neighbours(item, count)["item"]) for result in (before, after))
     agreement = spearman(before.condensed(), after.condensed())
     return Change(
-        agreement, [name for name in new if name not in old], [name for name in old if name not in new]
+        agreement,
+        [name for name in new if name not in old],
+        [name for name in old if name not in new],
+        after.values - before.values,
     )
 
 

@@ -30,6 +30,8 @@ class Tree:
 
     merges: Floats
     items: list[str]
+    measure: str
+    linkage: str
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -63,6 +65,14 @@ class Tree:
         for left, right in self.children:
             centres.append((centres[left] + centres[right]) / 2)
         return np.array(centres)
+
+    def item_at(self, place: float) -> str:
+        """The leaf nearest to a place along `order`."""
+        return self.items[int(self.order[min(max(round(place), 0), len(self.items) - 1)])]
+
+    def height_for(self, count: int) -> float:
+        """Of the last merge that leaves `count` clusters. Negative if that is before any merge."""
+        return float(self.merges[-count, 2]) if count < len(self.items) else -1.0
 
     def flipped(self, flips: Flags) -> Tree:
         """The same tree with the children of these merges swapped."""
@@ -117,7 +127,7 @@ def tree(
             f"Ward's linkage needs Euclidean distances, and {result.measure} is not. Use average."
         )
     method: Any = linkage
-    plain = Tree(hierarchy.linkage(result.condensed(), method), result.items)
+    plain = Tree(hierarchy.linkage(result.condensed(), method), result.items, result.measure, linkage)
     if not optimal_order or len(result) > MOST_ORDERED_ITEMS:
         return plain
     # The search runs fastest with the larger child on the right.

@@ -78,5 +78,7 @@ def replication(loyalty: float, seed: int = 0) -> Replication:
     results = [distances(shop(loyalty, 0, 2 * seed + sample), RECOMMENDED) for sample in (0, 1)]
     trees = [tree(result) for result in results]
     first, second = (cut(result, of, len(DEPARTMENTS)) for result, of in zip(results, trees, strict=True))
-    found = Groups.of({item: str(number) for item, number in zip(first.items, first.numbers, strict=True)})
+    found = Groups.of(
+        {item: str(number) for item, number in zip(first.tree.items, first.numbers, strict=True)}
+    )
     return Replication(trees, [first, second], second.agreement(found))

@@ -43,6 +43,17 @@ def test_the_views_sort_as_they_say_and_a_limit_is_a_prefix(compared):
     assert compared.pairs("distant", "jaccard", limit=7).equals(compared.pairs("distant", "jaccard").head(7))
 
 
+def test_bought_together_lists_every_sure_pair_and_the_surest_first(compared):
+    together, every = compared.pairs("together", rare_below=0), compared.pairs()
+    assert together["lift low"].round(12).is_monotonic_decreasing and set(together["verdict"]) == {"together"}
+    assert len(together) == ((every["lift low"] > 1) & (every["shared rows"] >= 3)).sum()
+    assert pairs_in(together)[0] == {"Flour", "Baking powder"}
+
+
+def test_partners_without_a_verdict_are_all_items_by_distance(compared, shop_results):
+    assert compared.partners("Coke")["item"].tolist() == shop_results["balanced-icd"].nearest_names("Coke")
+
+
 def test_search_by_one_name_or_two(shop, compared):
     assert len(compared.pairs(search="PEPSI")) == len(shop.items) - 1
     assert pairs_in(compared.pairs(search="pepsi, coke")) == [{"Coke", "Pepsi"}]
@@ -72,7 +83,7 @@ def test_rare_and_lonely_items_do_not_top_a_list(shop, measure):
     rows = [shop.basket(row) for row in range(shop.row_count)]
     table = Table.from_baskets([*rows, ["odd 1", "odd 2", "Coke"], *[["odd 3"], ["odd 4"]] * 50])
     found = compare(table, *dict.fromkeys([measure, "probe"]))
-    for view in ("similar", "distant", "disagree", "substitutes"):
+    for view in ("similar", "distant", "disagree", "substitutes", "together"):
         assert not any(
             "odd" in name for pair in pairs_in(found.pairs(view, measure, limit=30)) for name in pair
         )

@@ -23,16 +23,23 @@ def test_points_in_a_plane_are_found_again_and_aligned(count):
     np.testing.assert_allclose(placed.aligned_to(Map(points, names, 0)).points, points, atol=0.2)
 
 
-@pytest.mark.parametrize("measure", ["jaccard", "icd"])
+@pytest.mark.parametrize("measure", ["jaccard", "icd", "balanced-icd"])
 def test_the_stress_is_true_and_as_low_as_scikit_learns(shop_results, measure):
-    result = shop_results[measure]
+    placed = item_map(shop_results[measure])
+    drawn = shop_results[measure].condensed() - placed.floor
 
     def stress(points):
-        return np.linalg.norm(pdist(points) - result.condensed()) / np.linalg.norm(result.condensed())
+        return np.linalg.norm(pdist(points) - drawn) / np.linalg.norm(drawn)
 
-    placed = item_map(result)
+    assert drawn.min() > 0 and (placed.floor == 0) == (measure == "icd")
     assert placed.stress == pytest.approx(stress(placed.points), abs=1e-5)
-    assert placed.stress < stress(smacof(result.values, n_init=4, random_state=0)[0]) * 1.03
+    assert placed.stress < stress(smacof(squareform(drawn), n_init=4, random_state=0)[0]) * 1.03
+
+
+def test_the_corners_of_a_square_keep_their_true_distances():
+    corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1.0]])
+    placed = item_map(Distances(squareform(pdist(corners)), list("abcd")))
+    np.testing.assert_allclose(pdist(placed.points), pdist(corners), atol=1e-3)
 
 
 def test_identical_items_share_one_point():

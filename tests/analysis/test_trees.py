@@ -143,3 +143,14 @@ def test_mantel_against_every_permutation():
     found = icdcore.mantel(first, second, permutations=4000)
     assert found.correlation == pytest.approx(every[0])
     assert found.p_value == pytest.approx(np.mean(np.abs(every) >= abs(every[0]) - 1e-9), abs=0.025)
+
+
+@pytest.mark.parametrize("count", [1, 4, 20, 61])
+def test_subclusters_are_a_finer_cut_nested_in_the_clusters(shop_results, count):
+    result = shop_results["balanced-icd"]
+    joined = tree(result)
+    frame = cut(result, joined, count).to_frame()
+    finer = hierarchy.fcluster(joined.merges, round((61 * count) ** 0.5), "maxclust")
+    expected = {frozenset(np.array(result.items)[finer == number]) for number in finer}
+    assert set(frame.groupby("subcluster")["item"].agg(frozenset)) == expected
+    assert frame.groupby("subcluster")["cluster"].nunique().max() == 1 and frame["cluster"].max() == count
