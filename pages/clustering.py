@@ -15,4 +15,4 @@ TABS = {
 workspace = current()
 text.page_title("How do the items group?")
 view = tabs("clusters.tab", TABS, workspace)
-takeaway.python(workspace, view)
+takeaway.footer(workspace, view)

@@ -1,16 +1,14 @@
 """Compare: the measures side by side."""
 
-import streamlit as st
-
 from icdcore.script import call
 from pages.parts import takeaway, text
+from pages.parts.data import alternatives
 from pages.parts.views import agreement, heatmaps, neighbours, pairs, scoreboard
 from pages.parts.workspace import current
 
 workspace = current()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    text.page_title("Which items are alike?")
-    item = workspace.item().select("Nearest to", width=300)
+alternatives.offer_refinements(workspace.source)
+item = neighbours.title_and_item(workspace, "Which items are alike?", "Nearest to")
 neighbours.side_by_side(workspace, item)
 neighbours.warnings(workspace, workspace.results())
 
@@ -39,8 +37,4 @@ text.heading(
 scoreboard.show(workspace)
 
 text.heading("Take it away")
-with st.container(horizontal=True, gap="xsmall"):
-    takeaway.report_button(workspace)
-    with st.popover("Distance matrices", icon=":material/grid_on:"):
-        takeaway.matrices(workspace)
-takeaway.python(workspace, [takeaway.COMPARISON, *takeaway.printed(view)])
+takeaway.footer(workspace, [takeaway.COMPARISON, *takeaway.printed(view)], matrices=True)

@@ -1,10 +1,8 @@
 """Items: one item's neighbours, and why two items are close."""
 
-import streamlit as st
-
-from pages.parts import takeaway, text
+from pages.parts import takeaway
 from pages.parts.settings import tabs
-from pages.parts.views import explanation, item_neighbours, probes
+from pages.parts.views import explanation, item_neighbours, neighbours, probes
 from pages.parts.workspace import current
 
 TABS = {
@@ -15,8 +13,6 @@ TABS = {
 }
 
 workspace = current()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    text.page_title("Why is this item close to those?")
-    item = workspace.item().select("Item", width=300)
+item = neighbours.title_and_item(workspace, "Why is this item close to those?", "Item")
 view = tabs("items.tab", TABS, workspace, item)
-takeaway.python(workspace, view)
+takeaway.footer(workspace, view)

@@ -2,16 +2,16 @@
 
 from pages.parts import takeaway, text
 from pages.parts.settings import tabs
-from pages.parts.views import rows, segments
+from pages.parts.views import labels, rows, segments
 from pages.parts.workspace import current
 
 TABS = {
     "nearest": ("Nearest rows", rows.show),
     "segments": ("Segments", segments.show),
-    "labels": ("Predicting labels", rows.accuracy),
+    "labels": ("Compare labels", labels.show),
 }
 
 workspace = current()
 text.page_title("Which rows are alike?")
 view = tabs("rows.tab", TABS, workspace)
-takeaway.python(workspace, view)
+takeaway.footer(workspace, view)

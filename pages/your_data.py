@@ -30,4 +30,4 @@ else:
     if not workspace.source.sample:
         text.heading("Open other data", "It stays in this visit. Nobody else can see it.")
         reading.ways_in()
-    takeaway.python(workspace, ["print(table, *table.notes, sep='\\n')"], {})
+    takeaway.footer(workspace, ["print(table, *table.notes, sep='\\n')"], {})

@@ -19,6 +19,7 @@ FIRST, SECOND = "#2a9db5", "#e0783a"
 PALETTE = (
     *("#3b86d1", "#e8892b", "#2fa66a", "#dd5560", "#9670d6", "#c9a91e"),
     *("#22a9b8", "#dc72b4", "#8aab32", "#b07a56", "#6674e0", "#6f9b94"),
+    *("#b5476f", "#7cc4f0", "#b85c1c", "#74d1a0", "#a84fb8", "#f2a39a"),
 )
 LOG_FLOOR = 1e-12  # A log axis cannot show 0.
 
@@ -43,6 +44,11 @@ def labels(names: Iterable[object], longest: int = 40) -> list[str]:
     return [plain(name) for name in short]
 
 
+def text_width(text: str) -> int:
+    """Roughly, in pixels at size 11. Shop systems often write names in capitals, which are wider."""
+    return round(sum(7 if letter.isupper() else 5.4 for letter in text))
+
+
 def title_of(measure: str) -> str:
     return MEASURES[measure].title if measure in MEASURES else plain(measure)
 
@@ -59,6 +65,14 @@ def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
     """The largest groups get a colour each. The rest stay grey."""
     sizes = Counter(group for group in groups if group is not None)
     return dict(zip(sorted(sizes, key=lambda group: (-sizes[group], group)), PALETTE, strict=False))
+
+
+def cluster_colours(names: Sequence[str], numbers: Iterable[int]) -> dict[str, str]:
+    """From each item's cluster: the colours of the dendrogram, but only for the largest that has each."""
+    largest: dict[str, str] = {}
+    for (name, number), _ in Counter(zip(names, numbers, strict=True)).most_common():
+        largest.setdefault(nth_colour(number), name)
+    return {name: colour for colour, name in largest.items()}
 
 
 def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:

@@ -1,17 +1,25 @@
 """Results that read better as text than as a chart, in HTML. Every name is escaped."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
 from icdcore.analysis.clusters import Clusters
-from icdcore.figures.base import colour_of, nth_colour, title_of
+from icdcore.analysis.labels import LabelComparison
+from icdcore.errors import counted
+from icdcore.figures.base import FIRST, GREY, colour_of, nth_colour, text_width, title_of
 from icdcore.matrix import Distances
 from icdcore.measures import MEASURES, RECOMMENDED
+
+_UNDIVIDED = 8  # A cluster of up to this many items is listed on one line.
 
 
 def label(words: str, colour: str = "") -> str:
     dot = f'<i style="background:{colour}"></i>' if colour else ""
     return f'<h3 class="icd-label">{dot}{escape(words)}</h3>'
+
+
+def heading_of(result: Distances) -> str:
+    return title_of(result.measure) + (" (not converged)" if result.run and not result.run.converged else "")
 
 
 def notes(lines: Iterable[str], kind: str = "note") -> str:
@@ -49,22 +57,21 @@ def number(value: float) -> str:
 
 
 def item_list(
-    lines: Iterable[tuple[str, str]], marks: Mapping[str, str] | None = None, style: str = ""
+    lines: Iterable[tuple[str, str]],
+    marks: Mapping[str, str] | None = None,
+    rare: Collection[str] = (),
+    style: str = "",
 ) -> str:
-    """Items with a value each. `marks` gives some of them a short tag."""
-    marks = marks or {}
+    """Items with a value each. `marks` gives some of them a short tag, and the `rare` ones are faint."""
+    marks, lines = marks or {}, list(lines)
+    if any(text_width(name) > 135 for name, _ in lines):
+        style += " icd-long"
 
     def entry(name: str, value: str) -> str:
         tag = f"<em>{escape(marks[name])}</em>" if name in marks else ""
-        safe = escape(name)
-        # A long name is cut in the middle, since its end is often the part that differs.
-        words = (
-            f"<bdi>{escape(name[:-9])}</bdi><bdi>{escape(name[-9:])}</bdi>"
-            if len(name) > 20
-            else f"<bdi>{safe}</bdi>"
-        )
-        inner = f"<span>{words}</span>{tag}<data>{escape(value)}</data>"
-        return f'<li><button type="button" data-item="{safe}" title="{safe}">{inner}</button></li>'
+        safe, faint = escape(name), ' class="icd-rare"' if name in rare else ""
+        inner = f"<bdi>{safe}</bdi>{tag}<data>{escape(value)}</data>"
+        return f'<li{faint}><button type="button" data-item="{safe}" title="{safe}">{inner}</button></li>'
 
     return f'<ol class="icd-list {style}">{"".join(entry(*line) for line in lines)}</ol>'
 
@@ -90,7 +97,12 @@ def card(title: str, about: str, body: str, colour: str, badge: str = "", key: s
 
 
 def neighbours(
-    result: Distances, item: str, count: int = 8, marks: Mapping[str, str] | None = None, title: str = ""
+    result: Distances,
+    item: str,
+    count: int = 8,
+    marks: Mapping[str, str] | None = None,
+    title: str = "",
+    rare: Collection[str] = (),
 ) -> str:
     """One measure's nearest items, and how far down it puts any marked ones that it misses.
 
@@ -101,7 +113,7 @@ def neighbours(
     lines = [(result.items[i], number(result.values[position, i])) for i in nearest[:count]]
     ranks = {name: nearest.index(result.position(name)) + 1 for name in marks or () if name != item}
     missed = [(name, f"rank {rank:,}") for name, rank in ranks.items() if rank > count][:2]
-    body = item_list(lines, marks) + (item_list(missed, marks, "icd-missed") if missed else "")
+    body = item_list(lines, marks, rare) + (item_list(missed, marks, rare, "icd-missed") if missed else "")
     badge = "recommended" if result.measure == RECOMMENDED and not title else ""
     if result.run and not result.run.converged:
         badge = "not converged"
@@ -110,22 +122,51 @@ def neighbours(
     return card(heading, about, body, colour, badge, title or result.measure)
 
 
-def cluster_list(clusters: Clusters, stability: Sequence[float] | None = None, most: int = 60) -> str:
-    """Each cluster under its most typical item. Items that stand alone share one line at the end."""
-
-    def entry(title: str, tag: str, names: Sequence[str], colour: str) -> str:
-        rest = " · ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-        return f'<li style="--own:{colour}"><b>{escape(title)}</b><em>{tag}</em><p>{escape(rest)}</p></li>'
-
+def cluster_list(clusters: Clusters, stability: Sequence[float] | None = None) -> str:
+    """Each cluster under its most typical item, a line a subcluster. Lone items share an entry at the end."""
     entries, alone = [], []
-    for position, names in enumerate(clusters.members):
+    for position, (names, parts) in enumerate(zip(clusters.members, clusters.subclusters, strict=True)):
         if len(names) == 1:
             alone += names
             continue
-        tag = f"{len(names):,} items" + (
-            "" if stability is None else f" · stability {stability[position]:.2f}"
-        )
-        entries.append(entry(names[0], tag, names[1:], nth_colour(position)))
+        tag = f"{len(names):,} items"
+        if stability is not None:
+            tag += f" · stability {stability[position]:.2f}"
+        lines = [_joined(names[1:])]
+        if len(names) > _UNDIVIDED:
+            lines = [
+                f"<strong>{escape(part[0])}</strong> · {_joined(part[1:])}" for part in parts if part[1:]
+            ]
+            lines.append(_joined([part[0] for part in parts if not part[1:]]))
+        entries.append(_entry(names[0], tag, lines, nth_colour(position)))
     if alone:
-        entries.append(entry("On their own", f"{len(alone):,}", alone, "#8a919c"))
+        entries.append(_entry("On their own", f"{len(alone):,}", [_joined(alone)], GREY))
     return f'<ul class="icd-clusters">{"".join(entries)}</ul>'
+
+
+def typical_items(found: LabelComparison, most: int = 5) -> str:
+    """For each label, what its rows hold more often than the others do."""
+    typical = found.typical_items()
+    entries, plain = [], []
+    for name, size in zip(found.labels, found.segments.sizes, strict=True):
+        own = typical[typical["label"] == name].head(most).to_numpy()
+        lines = [escape(f"{item}: {here:.0%}, against {there:.0%}") for _, item, here, there in own]
+        if lines:
+            entries.append(_entry(name, counted(size, "row"), lines, FIRST))
+        else:
+            plain.append(name)
+    if plain:
+        entries.append(_entry("No one item stands out", "", [_joined(plain)], GREY))
+    return f'<ul class="icd-clusters">{"".join(entries)}</ul>'
+
+
+def _joined(names: Sequence[str], most: int = 40) -> str:
+    return escape(
+        " · ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    )
+
+
+def _entry(title: str, tag: str, lines: Iterable[str], colour: str) -> str:
+    """`lines` are markup."""
+    body = "".join(f"<p>{line}</p>" for line in lines if line)
+    return f'<li style="--own:{colour}"><b>{escape(title)}</b><em>{tag}</em>{body}</li>'

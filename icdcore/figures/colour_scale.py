@@ -14,7 +14,8 @@ from icdcore.arrays import Floats
 
 LEVELS = 256
 _CLOSE_IS_BRIGHT = tuple(sequential.Viridis_r)
-_NEARER_TO_FARTHER = ("#1b5fa8", "#7fb2dc", "#f1f1ee", "#eda06f", "#b33a22")
+# Nearly clear at no change, so that it suits a dark page too.
+_NEARER_TO_FARTHER = ("#2b78cfff", "#4f9be0a0", "#8a919c14", "#e8843ca0", "#d6452aff")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,8 @@ class Scale:
 def picture(levels: Any, colours: Any) -> str:
     """A data address for a PNG whose pixels are `colours[levels]`."""
     image = Image.fromarray(np.ascontiguousarray(levels, np.uint8))
-    image.putpalette(np.asarray(colours, np.uint8).tobytes())
+    palette = np.asarray(colours, np.uint8)
+    image.putpalette(palette.tobytes(), "RGBA"[: palette.shape[1]])
     out = BytesIO()
     image.save(out, "PNG", compress_level=0 if image.width * image.height > 4096 else 1)
     return "data:image/png;base64," + b64encode(out.getvalue()).decode()

@@ -16,6 +16,7 @@ from icdcore.figures.base import (
     name_axis,
     nth_colour,
     plain,
+    text_width,
     title_of,
 )
 
@@ -34,8 +35,12 @@ def agreement_grid(agreement: pd.DataFrame, digits: int = 2) -> Figure:
         "z": np.nan_to_num(values),
         "text": [["–" if np.isnan(r) else f"{r:.{digits}f}" for r in row] for row in values],
         "texttemplate": "%{text}",
-        "textfont": {"size": 13, "color": "#1b2128"},
-        "colorscale": [[0, "#e58f66"], [0.5, "#f1f1ee"], [1, "#6aa9dc"]],
+        "textfont": {"size": 13},
+        "colorscale": [
+            [0, "rgba(224,120,58,0.7)"],
+            [0.5, "rgba(138,145,156,0.1)"],
+            [1, "rgba(59,134,209,0.7)"],
+        ],
         "zmin": -1,
         "zmax": 1,
         "showscale": False,
@@ -108,18 +113,23 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
     beyond = np.log(np.maximum(ranks.to_numpy(), count) / count) / np.log(last / count)
     heights = np.where(ranks <= count, ranks, count + 0.8 + 2.2 * beyond)
     traces: list[dict[str, Any]] = []
-    across = np.arange(ranks.shape[1])
-    for number, (name, row) in enumerate(zip(labels(ranks.index, 24), ranks.to_numpy(), strict=True)):
-        trace = line(across, heights[number], nth_colour(number), 1.5, mode="lines+markers+text")
+    # Level under each name, and sloping only between the columns, so that no line crosses a name.
+    half = 0.38 if max(map(text_width, ranks.index)) > 130 else 0.28
+    across = (np.arange(ranks.shape[1])[:, None] + [-half, 0, half]).ravel()
+    longest = round(
+        290 * half / max(ranks.shape[1], 3) * (1.0 if any(map(str.isupper, ranks.index)) else 1.3)
+    )
+    for number, (name, row) in enumerate(zip(labels(ranks.index, longest), ranks.to_numpy(), strict=True)):
+        whole = plain(ranks.index[number])
+        trace = line(across, heights[number].repeat(3), nth_colour(number), 1.6, mode="lines+text")
         traces.append(
             trace
             | {
-                "text": [name if rank <= count else "" for rank in row],
+                "text": [words for rank in row for words in ("", name if rank <= count else "", "")],
                 "textposition": "top center",
-                "textfont": {"shadow": "auto"},
-                "marker": {"size": [9 if rank <= count else 4 for rank in row]},
-                "customdata": row,
-                "hovertemplate": f"{name}<br><b>rank %{{customdata}}</b><extra></extra>",
+                "textfont": {"size": 11 if half > 0.3 else 13},
+                "customdata": row.repeat(3),
+                "hovertemplate": f"{whole}<br><b>rank %{{customdata}}</b><extra></extra>",
             }
         )
     ticks = {
@@ -129,6 +139,12 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
     return figure(
         traces,
         110 + 32 * (count + 3),
-        xaxis=name_axis([title_of(name) for name in ranks.columns], False, side="top", tickfont={"size": 14}),
+        xaxis=name_axis(
+            [title_of(name) for name in ranks.columns],
+            False,
+            side="top",
+            tickfont={"size": 14},
+            range=[-0.45, ranks.shape[1] - 0.55],
+        ),
         yaxis=axis("rank", range=[count + 3.3, 0.2], showgrid=False, **ticks),
     )

@@ -18,6 +18,7 @@ from icdcore.figures.base import (
     labels,
     line,
     nth_colour,
+    text_width,
     title_of,
     with_gaps,
 )
@@ -47,7 +48,8 @@ def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
     return with_gaps(along), with_gaps(np.column_stack([heights[left], joined, joined, heights[right]]))
 
 
-def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
+def dendrogram(clusters: Clusters) -> Figure:
+    tree = clusters.tree
     count = len(tree.items)
     along_leaves = clusters.numbers[tree.order]
     starts, stops = np.array(tree.spans[count:]).T
@@ -85,7 +87,7 @@ def dendrogram(tree: Tree, clusters: Clusters) -> Figure:
         yaxis=_leaf_axis(tree, side="right"),
         meta={"items": count, "named": ["yaxis"]},
         # Room for the names from the start spares Plotly from laying them all out twice.
-        margin={"l": 12, "r": 16 + 6 * min(max(map(len, tree.items)), 40), "t": 50, "b": 8},
+        margin={"l": 12, "r": 16 + max(text_width(name[:40]) for name in tree.items), "t": 50, "b": 8},
     )
 
 
@@ -129,7 +131,7 @@ def tanglegram(pair: Tanglegram, measures: tuple[str, str]) -> Figure:
 
 
 def _height(count: int) -> int:
-    return max(80 + 14 * count, 260) if count <= _NAMED_LEAVES else 900
+    return max(80 + 14 * count, min(80 + 26 * count, 560), 260) if count <= _NAMED_LEAVES else 900
 
 
 def _leaf_axis(tree: Tree, **settings: Any) -> dict[str, Any]:

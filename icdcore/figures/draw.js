@@ -81,9 +81,8 @@ function paint(plot) {
   plot.paintedWidth = width;
   plot.style.height = `${height}px`;
   const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 1px ${background}`).join();
-  const traces = data.map((trace) =>
-    trace.textfont?.shadow ? { ...trace, textfont: { ...trace.textfont, shadow: halo } } : withNames(trace, layout),
-  );
+  const lettering = (font) => ({ color: style.color, ...font, shadow: font.shadow && halo });
+  const traces = data.map((trace) => (trace.textfont ? { ...trace, textfont: lettering(trace.textfont) } : withNames(trace, layout)));
   return Plotly.react(plot, traces, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
 }
 

@@ -81,7 +81,7 @@ def heatmap(
         "maxallowed": count - 0.5,
     }
     height = 1 - (0.15 if tree else 0) - (0.03 if groups else 0)
-    marks = np.linspace(0, LEVELS - 1, 5).round().astype(int)
+    marks = np.linspace(0, LEVELS - 1, 5)
     layout = {
         "xaxis": axis(range=[left, right], domain=[0.035, 1], anchor="y", tickangle=-90, **shared),
         "yaxis": axis(range=[bottom, top], domain=[0, height], anchor="x", side="right", **shared),
@@ -94,7 +94,7 @@ def heatmap(
             automargin=False,
             ticks="",
             tickvals=marks.tolist(),
-            ticktext=[_short(edge) for edge in scale.edges[marks]],
+            ticktext=[_short(edge) for edge in np.interp(marks, range(LEVELS), scale.edges).round(9) + 0],
             tickfont={"size": 11},
         ),
     }
@@ -110,12 +110,12 @@ def heatmap(
 
 def _short(value: float) -> str:
     """Three digits, or four where the third would hide a distance's last step to 1."""
+    if 0.9995 <= value < 0.99995:
+        return f"{value:.4f}"
     return (
-        f"{value:.4f}"[1:]
-        if 0.99 < value < 0.99995
-        else f"{value:.0f}"
+        f"{value:.0f}"
         if value >= 100
-        else f"{value:.3g}"[:6]
+        else np.format_float_positional(round(value, 4), 3, fractional=False, trim="-")
     )
 
 

@@ -38,11 +38,13 @@ def frequency_curve(counts: Ints) -> Figure:
         FIRST,
         hovertemplate="item %{x:,}: %{y:,} rows<extra></extra>",
     )
+    steps = (1,) if counts.max() > 300 * counts.min() else (1, 2, 5)
+    ticks = [step * 10**power for power in range(10) for step in steps]
     return figure(
         [curve],
         334,
-        xaxis=axis("rank", showgrid=False),
-        yaxis=axis("rows", type="log", dtick=1 if counts.max() > 100 * counts.min() else "D2"),
+        xaxis=axis("rank", showgrid=False, tickformat=",d", tickangle=0, nticks=5),
+        yaxis=axis("rows", type="log", tickvals=ticks, tickformat=","),
     )
 
 
@@ -78,7 +80,7 @@ def back_to_back(
     items = list(top["context"])
     both = np.nan_to_num(top[["first", "second"]].to_numpy(float))
     span = [min(float(both.min()), 0) * 1.05, max(float(both.max()), 1e-9) * 1.05] if len(top) else [0, 1]
-    gap = 0.025 if span[0] < 0 else 0.005  # Room for both axes' innermost labels.
+    gap = 0.02  # Room for both axes' innermost labels.
     titles = labels(names, 30)
     traces = [
         _bars(both[:, 0], items, FIRST) | {"name": titles[0]},

@@ -99,7 +99,7 @@ def probe_bars(probes: pd.DataFrame, pair: Sequence[str], totals: Sequence[int],
 
 def axiom_grid(checked: Mapping[str, Sequence[Axiom]], rules: Sequence[str]) -> str:
     """A measure a line and an axiom a column, with each axiom's rule under its name."""
-    verdicts = {True: '<td class="icd-holds">✓ holds</td>', False: '<td class="icd-broken">✗ broken</td>'}
+    verdicts = {True: '<td class="icd-holds">✓ holds</td>', False: '<td class="icd-broken">✗ fails</td>'}
     rows = [_row("", (f"<td><i>{escape(rule)}</i></td>" for rule in rules))]
     rows += [_row(title_of(name), (verdicts[a.holds] for a in axioms)) for name, axioms in checked.items()]
     return _table("icd-table icd-axioms", ["", *(a.name for a in next(iter(checked.values())))], rows)

@@ -4,25 +4,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from icdcore import assets
 from icdcore.analysis.association import INSTEAD
-from icdcore.analysis.clusters import cut
+from icdcore.analysis.clusters import Clusters, cut
 from icdcore.analysis.comparison import Comparison
+from icdcore.analysis.labels import compare_labels
 from icdcore.analysis.trees import tree
-from icdcore.figures import cards, comparisons, heatmaps, iterations
+from icdcore.figures import cards, comparisons, dendrograms, heatmaps, iterations
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
 from icdcore.matrix import Distances
 from icdcore.table import Table
 
-_PAIRS = 15
+_PAIRS = 10
 _LISTED_ITEMS = 300
 _HEADINGS = {
     "substitutes": "Likely substitutes",
+    "together": "Bought together",
     "similar": "Most similar",
     "disagree": "Measures disagree most",
 }
@@ -33,15 +34,19 @@ def report(
     results: Sequence[Distances],
     *,
     title: str = "Items",
-    item: str | None = None,
+    focus: str | None = None,
+    clusters: Clusters | None = None,
     credit: str = "",
 ) -> str:
-    """The page's text. It opens on the neighbours of `item`, by default the most frequent."""
+    """The page's text. It opens on the neighbours of `focus`, by default the most frequent item.
+
+    Without `clusters`, it shows the suggested cut of the leading measure's tree.
+    """
     comparison = Comparison(table, results)
     results = list(comparison.results.values())
     leading = comparison.leading
-    frequent = [table.items[i] for i in np.argsort(-table.counts, kind="stable")[:_LISTED_ITEMS]]
-    item = table.items[table.position(item or frequent[0])]
+    frequent = table.by_frequency[:_LISTED_ITEMS]
+    focus = table.items[table.position(focus or frequent[0])]
     figures: list[Figure] = []
 
     def chart(figure: Figure, name: str) -> Markup:
@@ -50,7 +55,9 @@ def report(
 
     def neighbours(name: str) -> Markup:
         marks = dict.fromkeys(comparison.partners(name, INSTEAD)["item"], "instead")
-        return Markup(cards.grid(cards.neighbours(result, name, 8, marks) for result in results))
+        return Markup(
+            cards.grid(cards.neighbours(result, name, 8, marks, rare=comparison.rare) for result in results)
+        )
 
     groups = table.groups.main(table.items) if table.groups else None
     trees = {result.measure: tree(result) for result in results}
@@ -66,7 +73,11 @@ def report(
         )
         for r in results
     ]
-    clusters = cut(leading, trees[leading.measure])
+    clusters = clusters or cut(leading, trees[leading.measure])
+    leading.require_from(clusters.tree.items)
+    labels = None
+    if comparison.judge and len(table.label_names) > 1:
+        labels = compare_labels(table, comparison.results.get("icd", leading))
     runs = {result.measure: result.run for result in results if result.run}
     values: dict[str, Any] = {
         "title": title,
@@ -74,16 +85,19 @@ def report(
         "facts": Markup(cards.facts({"rows": f"{table.row_count:,}", "items": f"{len(table.items):,}"})),
         "notes": Markup(cards.notes(table.notes)),
         "warnings": Markup(cards.notes([line for result in results for line in _remarks(result)], "warning")),
-        "neighbours": {name: neighbours(name) for name in dict.fromkeys([item, *frequent])},
+        "neighbours": {name: neighbours(name) for name in dict.fromkeys([focus, *frequent])},
         "heatmaps": maps,
         "block": heatmaps.block_size(len(table.items)),
         "legend": Markup(cards.legend(group_colours(groups or ()))),
         "pairs": {
             h: _pair_table(comparison, view) for view, h in _HEADINGS.items() if comparison.offers(view)
         },
-        "leading": title_of(leading.measure),
+        "rare_below": comparison.rare and f"{comparison.rare_below:,}",
+        "cut": clusters,
+        "cut_measure": title_of(clusters.tree.measure),
+        "dendrogram": chart(dendrograms.dendrogram(clusters), "dendrogram"),
         "clusters": Markup(cards.cluster_list(clusters)),
-        "silhouette": clusters.silhouette,
+        "labels": labels and (labels.sentence, Markup(cards.typical_items(labels))),
         "agreement": len(results) > 1
         and chart(comparisons.agreement_grid(comparison.agreement()), "agreement"),
         "convergence": runs and chart(iterations.convergence(runs), "convergence"),

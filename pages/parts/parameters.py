@@ -65,13 +65,13 @@ class Iteration:
 
     def controls(self) -> None:
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Automatic", on_click=self.use, key=f"auto-{self.measure}")
+            st.button("Auto", on_click=self.use, key=f"auto-{self.measure}")
             if self.measure == "icd":
                 st.button("As published", on_click=self.use, args=(None, 1.0), help="1/(1+x) at sharpness 1")
         kernel = self.kernel.value
         kernels = KERNEL_TITLES | ({} if kernel in KERNELS else {kernel: "Shaped in the lab"})
         Choice(self.kernel.key, kernels, self.kernel.default).select("Kernel")
-        self.sharpness.input("Sharpness (0: automatic)", step=1.0, format="%g")
+        self.sharpness.input("Sharpness (0: auto)", step=1.0, format="%g")
         self.iterations.input("Iterations (0: until it settles)")
         self.starts.input("Random starts (0: equal distances)")
 

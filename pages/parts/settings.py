@@ -27,6 +27,15 @@ def forget(chosen: Callable[[str], bool]) -> dict[str, list[str]]:
     return {key: _store().pop(key) for key in list(filter(chosen, _store()))}
 
 
+def any_set(*keys: str) -> bool:
+    return any(key in _store() for key in keys)
+
+
+def query() -> str:
+    """The part of the address after its question mark."""
+    return urlencode(_store(), doseq=True)
+
+
 def restore(forgotten: Mapping[str, list[str]]) -> None:
     _store().update(forgotten)
 
@@ -47,7 +56,7 @@ def remarks() -> list[str]:
 def write_address() -> None:
     """The last thing in a run. The count makes the browser's side run each time, and announce the end."""
     run = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
-    frontend.address(key="unseen-address", data={"query": urlencode(_store(), doseq=True), "run": run})
+    frontend.address(key="unseen-address", data={"query": query(), "run": run})
 
 
 class Setting(ABC, Generic[Value]):

@@ -42,6 +42,23 @@ class Source:
     groups_file: str | None = None
 
 
+@dataclass(frozen=True)
+class _GroupsFile:
+    name: str
+    groups: Groups
+    digest: str
+
+    @classmethod
+    def read(cls, name: str, file: Upload | str) -> "_GroupsFile":
+        groups = read_groups(file)
+        return cls(name, groups, hashlib.sha256(repr(groups).encode()).hexdigest())
+
+    def added_to(self, source: Source) -> Source:
+        key = source.key + self.digest
+        table = cached(("grouped", key), lambda _: source.table.with_groups(self.groups), hold="grouped")
+        return replace(source, key=key, table=table, groups_file=self.name)
+
+
 def choice() -> Choice:
     own = st.session_state.get("own")
     launched = Launch.current().file
@@ -120,7 +137,7 @@ def uploader(label: str, place: str, **look: Any) -> None:
 def use_groups(file: Upload | None) -> None:
     st.session_state.pop("groups error", None)
     try:
-        st.session_state["groups"] = file and (file.name, read_groups(file))
+        st.session_state["groups"] = file and _GroupsFile.read(file.name, file)
         Text("groups").set(file.name if file else None)
     except InputError as error:
         st.session_state["groups error"] = f"{file.name if file else ''}: {error}"
@@ -131,8 +148,9 @@ def current() -> Source | None:
     _read_incoming()
     name = st.session_state["showing"] = choice().value
     source: Source | None = st.session_state.get("own") if name == OWN else _sample(name)
-    if source and (given := st.session_state.get("groups")):
-        return _with_groups(source, *given)
+    given: _GroupsFile | None = st.session_state.get("groups")
+    if source and given:
+        return given.added_to(source)
     if source and (linked := Text("groups").value):
         settings.remark(f"This link was made with the groups in {linked}. Upload them on the Data page.")
         Text("groups").set(None)
@@ -199,13 +217,7 @@ def _read(request: Request, groups_file: str | None) -> Source:
     else:
         reading = cached(("launched", key), read, "Reading")
     source = Source(key, file.name, reading.table, None, request, reading)
-    return _with_groups(source, Path(groups_file).name, read_groups(groups_file)) if groups_file else source
-
-
-def _with_groups(source: Source, name: str, groups: Groups) -> Source:
-    key = hashlib.sha256(repr((source.key, groups)).encode()).hexdigest()
-    table = cached(("grouped", key), lambda _: source.table.with_groups(groups), hold="grouped")
-    return replace(source, key=key, table=table, groups_file=name)
+    return _GroupsFile.read(Path(groups_file).name, groups_file).added_to(source) if groups_file else source
 
 
 def _linked_options() -> Text:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from icdcore.figures.base import text_width
 from pages.parts.workspace import TITLES
 
 
@@ -27,8 +28,12 @@ def show(
             config[str(column)] = st.column_config.NumberColumn(
                 title, help=about, format="%.0f" if ranked else "%.3f"
             )
-        elif measure in TITLES:
-            config[measure] = TITLES[measure]
+        elif frame[column].dtype.kind == "O":
+            # The grid would size it by its first few cells, and cut the rest off.
+            widest = max(map(text_width, [*frame[column].head(4 * rows), str(column)]))
+            config[str(column)] = {"label": TITLES.get(measure), "width": min(round(1.2 * widest) + 20, 280)}
+    for column, own in (columns or {}).items():
+        config[column] = config.get(column, {}) | own
     # A new key after each click clears the selection, so the same row can be clicked again.
     key = f"table-{name}-{st.session_state.get('table clicks', 0)}"
 
@@ -41,7 +46,7 @@ def show(
     st.dataframe(
         frame,
         hide_index=True,
-        column_config=config | (columns or {}),
+        column_config=config,
         height=35 * min(max(len(frame), 1), rows) + 38,
         key=key,
         alt=description,

@@ -1,4 +1,4 @@
-"""What a visitor can take away: files, the report, and the Python behind a view."""
+"""What a visitor can take away: files, the report, a link, and the Python behind a view."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -7,9 +7,13 @@ import streamlit as st
 
 from icdcore import export
 from icdcore.matrix import Distances
+from icdcore.reading import Upload
 from icdcore.script import Name, call, script
-from pages.parts.workspace import TITLES, Workspace
+from pages.parts import settings, text
+from pages.parts.cutting import chosen_clusters
+from pages.parts.workspace import CHOSEN, TITLES, Workspace
 
+Parameters = Mapping[str, Mapping[str, Any]]
 RESULTS = Name("list(results.values())")
 TABLE = Name("table")
 COMPARISON = "comparison = icdcore.Comparison(table, results.values())"
@@ -37,31 +41,58 @@ def table_buttons(label: str, name: str, make: Callable[[], Any], shape: tuple[i
     )
 
 
-def matrices(workspace: Workspace) -> None:
-    def buttons(result: Distances) -> None:
-        with st.container(horizontal=True, gap="xsmall"):
-            table_buttons(f"{TITLES[result.measure]} matrix", result.measure, lambda: result, result.shape)
+def footer(
+    workspace: Workspace, view: Sequence[str], measures: Parameters | None = None, matrices: bool = False
+) -> None:
+    """The end of every page. `view` prints its numbers from `table` and the `results` of `measures`."""
+    with st.container(horizontal=True, gap="xsmall", key="footer"):
+        if CHOSEN.value and len(workspace.table.items) > 1:
+            _report(workspace)
+        if matrices:
+            with st.popover("Distance matrices", icon=":material/grid_on:"):
+                for result in workspace.results():
+                    _matrix(result)
+        _link(workspace)
+    _python(workspace, view, measures)
 
-    for result in workspace.results():
-        buttons(result)
+
+def _matrix(result: Distances) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        table_buttons(f"{TITLES[result.measure]} matrix", result.measure, lambda: result, result.shape)
 
 
-def report_button(workspace: Workspace) -> None:
-    results, item = workspace.results(), workspace.item().value
-    credit = workspace.source.sample.credit if workspace.source.sample else ""
+def _report(workspace: Workspace) -> None:
+    measures, source = _chosen(workspace), workspace.source
+    about: dict[str, Any] = {
+        "title": source.title,
+        "credit": source.sample.credit if source.sample else "",
+        "focus": workspace.item().value,
+        "clusters": chosen_clusters(workspace),
+    }
 
     def make() -> str:
         from icdcore.report import report
 
-        return report(workspace.table, results, title=workspace.source.title, item=item, credit=credit)
+        return report(workspace.table, [workspace.result(*chosen) for chosen in measures.items()], **about)
 
-    file_button("Report (HTML)", "report.html", make, type="primary", help="One file that opens offline.")
+    holds = "Neighbours, pairs, heatmaps and your clusters, in one file that opens offline."
+    file_button("Report (HTML)", "report.html", make, help=holds)
 
 
-def python(
-    workspace: Workspace, view: Sequence[str], measures: Mapping[str, Mapping[str, Any]] | None = None
-) -> None:
-    """The script for this view. `view` prints its numbers from `table` and `results`."""
+def _link(workspace: Workspace) -> None:
+    panel = st.popover("Link to this view", icon=":material/link:", key="panel-link", on_change="rerun")
+    if panel.open:
+        with panel:
+            st.code(f"{st.context.url}?{settings.query()}".removesuffix("?"), None, width=520)
+            if workspace.source.request and isinstance(workspace.source.request.file, Upload):
+                text.caption("It holds your settings but not your file, and will ask for it.")
+
+
+def _chosen(workspace: Workspace) -> Parameters:
+    return {measure: workspace.parameters(measure) for measure in CHOSEN.value}
+
+
+def _python(workspace: Workspace, view: Sequence[str], measures: Parameters | None) -> None:
     panel = st.expander("Python for this view", icon=":material/code:", key="panel-python", on_change="rerun")
     if not panel.open:
         return
@@ -76,8 +107,7 @@ def python(
         loading.append(
             f"table = {call('table.with_groups', Name(call('icdcore.read_groups', source.groups_file)))}"
         )
-    if measures is None:
-        measures = {measure: workspace.parameters(measure) for measure in workspace.measures}
+    measures = _chosen(workspace) if measures is None else measures
     panel.code(script(loading, workspace.filters, measures, view), "python")
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import streamlit as st
 
 from icdcore.analysis import trees
@@ -45,6 +44,10 @@ class Workspace:
             raise InputError("No measure is chosen. Choose one or more in the sidebar.")
         return CHOSEN.value
 
+    @property
+    def context_measures(self) -> list[str]:
+        return [name for name in self.measures if MEASURES[name].family == "context"]
+
     def preset(self, measure: str) -> Mapping[str, Any]:
         return self.source.sample.preset.get(measure, {}) if self.source.sample else {}
 
@@ -63,6 +66,13 @@ class Workspace:
 
     def results(self) -> list[Distances]:
         return [self.result(measure) for measure in self.measures]
+
+    def row_results(self) -> list[Distances]:
+        """Those that also give a distance between rows."""
+        results = [self.result(name) for name in self.measures if MEASURES[name].family != "names"]
+        if not results:
+            raise InputError("Edit distance compares names, not rows. Add another measure in the sidebar.")
+        return results
 
     def key(self, *results: Distances) -> Hashable:
         return tuple(self._key(result.measure, result.parameters) for result in results)
@@ -85,9 +95,12 @@ class Workspace:
 
     @cached_property
     def by_frequency(self) -> Collection[str]:
-        return dict.fromkeys(
-            self.table.items[i] for i in np.argsort(-self.table.counts, kind="stable")
-        ).keys()
+        return dict.fromkeys(self.table.by_frequency).keys()
+
+    @property
+    def menu_width(self) -> int:
+        """For a menu of items."""
+        return 300 if max(map(len, self.table.items)) <= 26 else 420
 
     @cached_property
     def groups(self) -> list[str | None] | None:
@@ -105,6 +118,12 @@ class Workspace:
         return Choice(
             key, {name: TITLES[name] for name in names}, default if default in names else list(names)[-1]
         )
+
+    def smoothing(self) -> Choice:
+        """The context measure that smooths rows, for the Rows page."""
+        if not self.context_measures:
+            raise InputError("This needs a context measure. Add ICD in the sidebar.")
+        return self.measure("smooth", self.context_measures, "icd")
 
     def _key(self, measure: str, parameters: Mapping[str, Any]) -> Hashable:
         return self.table.digest, measure, repr(sorted(parameters.items()))

@@ -54,7 +54,7 @@ def test_the_table_searches_downloads_and_leads_to_the_explanation(visit, shop_r
     assert user.page.get_by_label("Download as CSV").count() == 1
     assert user.page.get_by_label("Download as CSV").is_hidden()
     click_table_row(user, 1)
-    assert "with RC Cola" in user.text()
+    assert "B: RC Cola" in user.text()
 
 
 def test_the_scoreboard_runs_on_request(visit, shop):

@@ -80,7 +80,7 @@ def test_plotly_accepts_every_figure(shop, shop_results):
     parts = icdcore.explain(shop, result, "Coke", "Pepsi").contributions
     figures = [
         clustered(shop, groups=shop.groups.main(shop.items))[1],
-        dendrograms.dendrogram(found, icdcore.cut(result, found)),
+        dendrograms.dendrogram(icdcore.cut(result, found)),
         dendrograms.tanglegram(icdcore.untangle(found, tree(other)), ("icd", "jaccard")),
         comparisons.agreement_grid(compared.agreement()),
         comparisons.pair_scatter(compared.sample(), "icd", "jaccard"),
@@ -89,7 +89,7 @@ def test_plotly_accepts_every_figure(shop, shop_results):
         iterations.convergence({"icd": result.run}),
         iterations.kernel_curve(kernel_view(result), "red"),
         *iterations.sweep_charts(icdcore.sweep(shop, "icd", [1, 9]), "icd").values(),
-        maps.item_scatter(icdcore.item_map(result), ["red"] * len(result), shop.items, shop.counts),
+        maps.item_scatter(icdcore.item_map(result), shop.items, {"Coke": "red"}, shop.counts),
         profiles.back_to_back(parts, ("Coke", "Pepsi"), "unit", "red"),
         profiles.size_bars(shop.sizes),
         profiles.frequency_curve(shop.counts),

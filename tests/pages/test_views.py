@@ -1,42 +1,15 @@
 """Every view, on ordinary and on degenerate data, and the script that it offers."""
 
 import contextlib
-import csv
 import io
 
 import pytest
 
 import icdcore
-from tests.tables import AWKWARD, awkward_table
+from tests.pages.views import FILES, VIEWS
+from tests.tables import AWKWARD
 
-VIEWS = [
-    ("compare", {}),
-    ("your_data", {}),
-    *(("item_details", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
-    *(("clustering", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
-    *(("rows_and_segments", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
-    *(
-        ("kernel_lab", {"lab.tab": t, "lab.measure": m})
-        for t in ("tune", "convergence")
-        for m in ("icd", "balanced-icd")
-    ),
-]
 every_view = pytest.mark.parametrize(("file", "settings"), VIEWS, ids=lambda value: str(value))
-
-
-def as_csv(table):
-    out = io.StringIO()
-    csv.writer(out, quoting=csv.QUOTE_ALL).writerows([table.items, *table.matrix.toarray().tolist()])
-    return out.getvalue()
-
-
-FILES = {
-    "two items": "a,b\na\n",
-    "identical items": "a,b,c\na,b,c\na,b,c\n",
-    "no shared rows": "a\nb\nc\nd\n",
-    "an item in every row": "bag,tea,jam\nbag,jam\nbag,bun\n",
-    "awkward names": as_csv(awkward_table()),
-}
 
 
 def words(app):

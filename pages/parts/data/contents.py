@@ -14,19 +14,18 @@ from pages.parts.cache import cached
 from pages.parts.charts import chart
 from pages.parts.workspace import Workspace
 
-_SHOWN_DUPLICATES = 8
+_SHOWN_DUPLICATES = 4
 
 
 def counts(workspace: Workspace) -> None:
     table = workspace.all_items
-    ones, cells = table.matrix.nnz, table.row_count * len(table.items)
     text.facts(
         {
             "rows": f"{table.row_count:,}",
             "items": f"{len(table.items):,}",
-            "ones": f"{ones:,}",
-            "density": f"{100 * ones / max(cells, 1):.2g}%".replace("1e+02", "100"),
-            "items a row": f"{ones / max(table.row_count, 1):.1f}",
+            "ones": f"{table.matrix.nnz:,}",
+            "density": f"{table.density:.{2 if table.density < 0.01 else 0}%}",
+            "items a row": f"{table.mean_size:.1f}",
             "items measured": f"{len(workspace.table.items):,}",
         }
     )
@@ -94,7 +93,7 @@ def near_duplicate_names(workspace: Workspace) -> None:
             st.dataframe(
                 waiting, hide_index=True, key="duplicates", on_select=partial(_merge_rows, waiting, merged)
             )
-            st.caption("Tick a row to merge it.")
+            st.caption("Tick a row to merge it, or the top box to merge them all.")
     if merged:
         st.button(f"Undo {counted(len(merged), 'merge')}", on_click=filter_settings.set_merges, args=([],))
 

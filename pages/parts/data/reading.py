@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import Field, fields, replace
-from functools import partial
 from html import escape
 from itertools import accumulate
 from typing import Any
@@ -14,6 +13,7 @@ from icdcore.figures import cards
 from icdcore.reading import LAYOUTS, Options, ReadingError, Upload
 from icdcore.reading.options import FILE_OPTIONS, SEPARATORS
 from pages.parts import sources, text
+from pages.parts.data import alternatives
 from pages.parts.sources import Request
 from pages.parts.workspace import Workspace
 
@@ -54,11 +54,7 @@ def account(workspace: Workspace, controls: bool) -> None:
     request, reading, table = source.request, source.reading, source.table
     if request and reading:
         text.say(f"{source.title}: {reading.sentence}")
-        others = {
-            other.label: partial(sources.offer, request.file, other.options) for other in reading.alternatives
-        }
-        if others:
-            text.buttons("alternatives", "Or read it as:", others)
+        alternatives.offer_all(source)
     elif source.sample:
         text.say(f"{source.title}: {source.sample.description}")
     text.notes(workspace.table.notes)

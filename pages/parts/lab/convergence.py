@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from icdcore.analysis.neighbours import common_neighbours
 from icdcore.analysis.tuning import paths_of, run_of
 from icdcore.errors import counted
 from icdcore.figures import cards, iterations
@@ -33,7 +34,9 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
     with right:
         nearest = result.nearest_names(item)
         # From the automatic result, so that the choice stays put while the kernel moves.
-        automatic = workspace.result(trial.measure, {}, "lab-automatic").nearest_names(item)
+        automatic = common_neighbours(
+            workspace.result(trial.measure, {}, "lab-automatic"), item, workspace.table.counts
+        )
         first = [automatic[0], automatic[len(automatic) // 2], automatic[-1]]
         others = Several("lab.paths", nearest, dict.fromkeys(first)).select("Follow its distance to")
         paths = paths_of(result, [(item, other) for other in others])

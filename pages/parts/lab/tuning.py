@@ -45,7 +45,7 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
         text.label(f"{item} keeps {weights[item]:.0%} of its weight")
         rest = {str(name): share for name, share in weights.drop(item).head(_SHOWN).items()}
         st.html(cards.item_bars(rest, colour))
-        text.caption("Where the rest goes: the largest of g.")
+        text.caption("The items that get most of the rest.")
     with bottom[1]:
         text.label("Convergence")
         chart(
@@ -98,7 +98,8 @@ def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) ->
             args=(trial,),
             disabled=pinned == trial,
         )
-        st.button("Unpin", on_click=pin, args=(None,), disabled=pinned is None)
+        if pinned:
+            st.button("Unpin", on_click=pin, args=(None,))
         text.caption(
             f"Pinned: {pinned.words}." if pinned else "Pin a setting to compare the next one with it."
         )
@@ -111,12 +112,9 @@ def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) ->
     left, right = st.columns([1, 2])
     with left:
         text.label("Now nearer (blue) or farther (red)")
-        difference = result.values - before.values
-        look = {"scale": Scale.diverging(difference), "quantity": "change"}
-        key = workspace.key(before, result)
-        heatmaps.matrix(
-            "difference", difference, result.items, trial.order(workspace), key, zoom="lab", **look
-        )
+        look = {"scale": Scale.diverging(change.difference), "quantity": "change"}
+        key, order = workspace.key(before, result), trial.order(workspace)
+        heatmaps.matrix("difference", change.difference, result.items, order, key, zoom="lab", **look)
     with right:
         counts = {"neighbours gained": str(len(change.gained)), "lost": str(len(change.lost))}
         text.facts({"rank agreement": f"{change.rank_agreement:.2f}"} | counts)

@@ -7,7 +7,6 @@ import streamlit as st
 from icdcore.analysis.axioms import check_axioms
 from icdcore.figures import cards
 from pages.parts import text
-from pages.parts.views import heatmaps
 from pages.parts.workspace import TITLES, Workspace
 
 
@@ -19,7 +18,7 @@ def show(workspace: Workspace) -> list[str]:
         [same[0].name, *("✓ holds" if a.holds else "✗ fails" for a in same)]
         for same in zip(*checks, strict=True)
     ]
-    st.html(cards.table(["Axiom", *map(heatmaps.title, results)], rows))
+    st.html(cards.table(["Axiom", *map(cards.heading_of, results)], rows))
     text.notes(
         f"{TITLES[result.measure]}, {axiom.name.lower()}: {axiom.detail}."
         for result, axioms in zip(results, checks, strict=True)

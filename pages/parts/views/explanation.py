@@ -6,7 +6,7 @@ import streamlit as st
 from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER
 from icdcore.analysis.explanation import Explanation, explain
 from icdcore.figures import cards, profiles
-from icdcore.figures.base import colour_of
+from icdcore.figures.base import FIRST, SECOND, colour_of
 from icdcore.measures import MEASURES
 from icdcore.script import Name, call
 from pages.parts import takeaway, text
@@ -28,7 +28,7 @@ def show(workspace: Workspace, item: str) -> list[str]:
         chosen = workspace.measure("why")
         leading = workspace.result(chosen.default)
         nearest = leading.nearest_names(item)
-        other = Choice("other", nearest).select("Against", width=300)
+        other = Choice("other", nearest).select("Against", width=workspace.menu_width)
         result = workspace.result(chosen.buttons("Under"))
     found = workspace.derive(
         ("explain", item, other), [result], lambda _: explain(workspace.table, result, item, other)
@@ -65,7 +65,7 @@ def show(workspace: Workspace, item: str) -> list[str]:
 
 
 def _account(found: Explanation, parts: pd.DataFrame) -> str:
-    whole = found.distance**2 if found.squared else found.distance
+    whole = found.whole
     name = f"the square of the distance, {whole:.3f}" if found.squared else f"the distance, {whole:.3f}"
     total, shown = parts["contribution"].sum(), parts["contribution"].head(_SHOWN).sum()
     words = f"The contributions of all {len(parts):,} context items add up to "
@@ -83,8 +83,12 @@ def _account(found: Explanation, parts: pd.DataFrame) -> str:
 
 def _counts(found: Explanation) -> None:
     both, first, second, neither = (f"{count:,}" for count in found.counts)
-    rows = [(f"with {found.first}", both, first), (f"without {found.first}", second, neither)]
-    st.html(cards.table(["Rows", f"with {found.second}", f"without {found.second}"], rows))
+    text.legend({f"A: {found.first}": FIRST, f"B: {found.second}": SECOND})
+    st.html(
+        cards.table(
+            ["Rows", "with B", "without B"], [("with A", both, first), ("without A", second, neither)]
+        )
+    )
 
 
 def _verdict(workspace: Workspace, found: Explanation) -> None:

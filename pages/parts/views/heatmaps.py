@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from icdcore.arrays import Floats, Ints
-from icdcore.figures import heatmaps
+from icdcore.figures import cards, heatmaps
 from icdcore.figures.base import colour_of, group_colours
-from icdcore.matrix import Distances
 from pages.parts import links, text
 from pages.parts.charts import chart
 from pages.parts.settings import Choice, Text
@@ -18,13 +17,13 @@ from pages.parts.workspace import TITLES, Workspace
 def side_by_side(workspace: Workspace) -> None:
     results = workspace.results()
     orders = {"own": "Each its own"} | {result.measure: TITLES[result.measure] for result in results}
-    leader = Choice("order", orders).buttons("Order of the items")
+    leader = Choice("order", orders).buttons("Order of the items") if len(results) > 1 else "own"
     with st.container(key="heatmaps"):
         for result, place in zip(results, grid(len(results)), strict=True):
             ordered_by = result if leader == "own" else workspace.result(leader)
             tree = workspace.tree(ordered_by)
             with place:
-                text.label(title(result), colour_of(result.measure))
+                text.label(cards.heading_of(result), colour_of(result.measure))
                 matrix(
                     result.measure,
                     result.values,
@@ -49,10 +48,6 @@ def grid(count: int) -> list[Any]:
     """Places for `count` square charts: three across if that fills the rows, else two."""
     across = 3 if count % 3 == 0 or count > 4 else 2
     return [place for _ in range(0, count, across) for place in st.columns(across)][:count]
-
-
-def title(result: Distances) -> str:
-    return TITLES[result.measure] + (" (not converged)" if result.run and not result.run.converged else "")
 
 
 def matrix(

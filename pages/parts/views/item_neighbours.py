@@ -43,19 +43,26 @@ def show(workspace: Workspace, item: str) -> list[str]:
 def _partners(workspace: Workspace, item: str, verdict: str) -> str:
     comparison = workspace.comparison()
     found = comparison.partners(item, verdict)
+    title = f"Bought {verdict}"
+    more = f" The first {_RANKS} of {len(found):,}." if len(found) > _RANKS else ""
+    if verdict == TOGETHER:
+        about = f"They meet more often than chance.{more}" if len(found) else "None that the data is sure of."
+    elif comparison.judge is None:
+        about = "This needs a context measure. Add one in the sidebar."
+    elif len(found):
+        about = f"Close under {TITLES[comparison.judge]}, and they meet less often than chance.{more}"
+    else:
+        found, title = comparison.partners(item), "Nothing is surely bought instead"
+        about = (
+            f"These are the closest under {TITLES[comparison.judge]}, so the likeliest to stand in for it. "
+            "A lift over 1 means that they are also bought together."
+        )
     lines = [
         (name, f"lift {lift:.2f} ({low:.2f} to {high:.2f})")
         for name, lift, low, high in found[["item", "lift", "lift low", "lift high"]].head(_RANKS).to_numpy()
     ]
-    if verdict == TOGETHER:
-        about = "They meet more often than chance."
-    elif comparison.judge:
-        about = f"Close under {TITLES[comparison.judge]}, and they meet less often than chance."
-    else:
-        about = "This needs a context measure. Add one in the sidebar."
-    about += f" The first {len(lines)} of {len(found):,}." if len(found) > len(lines) else ""
-    body = cards.item_list(lines) if lines else "<p>None that the data is sure of.</p>"
-    return cards.card(f"Bought {verdict}", about, body, FIRST if verdict == INSTEAD else SECOND, key=verdict)
+    body = cards.item_list(lines, rare=comparison.rare)
+    return cards.card(title, about, body, FIRST if verdict == INSTEAD else SECOND, key=verdict)
 
 
 def disputed(workspace: Workspace, _: str) -> list[str]:
@@ -74,7 +81,7 @@ def disputed(workspace: Workspace, _: str) -> list[str]:
         "disputed",
         frame,
         "The items on which the measures disagree most",
-        lambda row: links.open_pair(row["item"], row["item"]),
+        lambda row: links.open_item(row["item"]),
         {"overlap": shared},
         rows=14,
     )

@@ -14,20 +14,33 @@ from pages.parts.workspace import TITLES, Workspace
 SHOWN = 8
 
 
+def title_and_item(workspace: Workspace, question: str, label: str) -> str:
+    """A page's title, beside the choice of the item that it is about."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        text.page_title(question)
+        return workspace.item().select(label, width=workspace.menu_width)
+
+
 def item_cards(name: str, item: str, markup: Iterable[str]) -> None:
     """Cards in which a click on an item explains its pair with `item`."""
     text.clickable(name, cards.grid(markup), lambda other: links.open_pair(item, other))
 
 
-def side_by_side(workspace: Workspace, item: str, count: int = SHOWN) -> None:
-    comparison = workspace.comparison()
+def side_by_side(workspace: Workspace, item: str) -> None:
+    comparison, results = workspace.comparison(), workspace.results()
     instead = list(comparison.partners(item, INSTEAD)["item"])
     marks = dict.fromkeys(instead, "instead")
-    item_cards("neighbours", item, [cards.neighbours(r, item, count, marks) for r in workspace.results()])
+    item_cards(
+        "neighbours", item, [cards.neighbours(r, item, SHOWN, marks, rare=comparison.rare) for r in results]
+    )
     rows = int(workspace.table.counts[workspace.table.position(item)])
     remarks = [f"{item} is in {rows:,} of {workspace.table.row_count:,} rows."]
-    if rows < comparison.rare_below:
+    if item in comparison.rare:
         remarks.append("That is few, so its neighbours are partly noise.")
+    if any(comparison.rare.intersection(result.nearest_names(item)[:SHOWN]) for result in results):
+        remarks.append(
+            f"Faint items are in fewer than {comparison.rare_below:,}, and may be close by chance."
+        )
     if instead:
         remarks.append("“Instead” marks an item with a similar context that it meets less often than chance.")
     text.caption(" ".join([*remarks, "Click an item to see why it is close."]))

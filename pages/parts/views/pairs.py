@@ -16,6 +16,7 @@ _VIEWS = {
     "distant": "Most distant",
     "disagree": "Measures disagree most",
     "substitutes": "Likely substitutes",
+    "together": "Bought together",
 }
 
 
@@ -44,9 +45,7 @@ def show(workspace: Workspace) -> str:
     lift = st.column_config.NumberColumn(
         format="%.2f", help="How many times more often than chance they meet."
     )
-    verdict = st.column_config.TextColumn(
-        help="For pairs with a similar context: what lift's 95% interval says."
-    )
+    verdict = "What lift's 95% interval says. Only pairs with a similar context can be bought instead."
     # The measure that orders the rows comes first, since long names can push the last out of sight.
     leading = comparison.judge if view == "substitutes" else by
     measures = sorted(comparison.results, key=lambda name: name != leading)
@@ -56,11 +55,15 @@ def show(workspace: Workspace) -> str:
         frame[columns + [column for name in measures for column in (name, f"{name} rank")]],
         "Pairs of items with each measure's distance and rank",
         lambda row: links.open_pair(row["item A"], row["item B"]),
-        {"lift": lift, "verdict": verdict, "shared rows": "shared"},
+        {"lift": lift, "verdict": {"help": verdict}, "shared rows": {"label": "shared"}},
     )
     whole = len(frame) < _SHOWN
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        shown = f"{'' if whole else 'The first '}{len(frame):,} of {counted(comparison.pair_count, 'pair')}"
+        shown = (
+            f"{len(frame):,} of {counted(comparison.pair_count, 'pair')}"
+            if whole
+            else f"The first {_SHOWN} pairs"
+        )
         text.caption(f"{shown}. Click a row for its explanation." if len(frame) else "No pair matches.")
         takeaway.file_button("All (CSV)", "pairs.csv", lambda: export.to_csv(comparison.in_pieces(order())))
         fits = export.fits_excel(len(frame) if whole else comparison.pair_count, frame.shape[1])

@@ -30,7 +30,7 @@ def show(workspace: Workspace, item: str) -> list[str]:
     title = f"By {counted(len(probes), 'chosen probe')}" if probes else "By your probes (none chosen yet)"
     lists = [
         cards.neighbours(everything, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "By all items"),
-        cards.neighbours(chosen, item, _SHOWN, dict.fromkeys(change.gained, "new"), title),
+        cards.neighbours(chosen, item, _SHOWN, dict.fromkeys(change.gained, "gained"), title),
     ]
     neighbours.item_cards("probes", item, lists)
     if probes:

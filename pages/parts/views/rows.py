@@ -1,35 +1,28 @@
-"""A basket, its smoothed vector and its nearest rows; and how well nearest rows predict a label."""
+"""A basket, its smoothed vector and its nearest rows."""
 
 import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.rows import example_row, label_accuracy, nearest_rows, row_distance, smoothed_row
+from icdcore.analysis.neighbours import common_neighbours
+from icdcore.analysis.rows import example_row, nearest_rows, row_distance, smoothed_row
 from icdcore.errors import InputError
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import GREY, colour_of
 from icdcore.matrix import Distances
-from icdcore.measures import MEASURES
-from icdcore.progress import Progress, portion
+from icdcore.progress import Progress
 from icdcore.script import Name, call
 from pages.parts import takeaway, text
-from pages.parts.cache import cached, on_request
+from pages.parts.cache import cached
 from pages.parts.charts import chart
 from pages.parts.settings import Choice, Number, Several
-from pages.parts.views import heatmaps, neighbours
+from pages.parts.views import neighbours
 from pages.parts.workspace import TITLES, Workspace
 
 _SHOWN = 6
 
 
-def _results(workspace: Workspace) -> list[Distances]:
-    results = [result for result in workspace.results() if MEASURES[result.measure].family != "names"]
-    if not results:
-        raise InputError("Edit distance compares names, not rows. Add another measure in the sidebar.")
-    return results
-
-
 def show(workspace: Workspace) -> list[str]:
-    table, results, item = workspace.table, _results(workspace), workspace.item().value
+    table, results, item = workspace.table, workspace.row_results(), workspace.item().value
     example = cached(("example", table.digest, item), lambda _: example_row(table, item))
     query: int | list[str]
     with st.container(horizontal=True):
@@ -53,10 +46,10 @@ def show(workspace: Workspace) -> list[str]:
     st.html(cards.grid(_card(result, nearest(result), basket) for result in results))
     text.caption(f"The nearest of {table.row_count:,} rows. Equal rows are listed once.")
     neighbours.warnings(workspace, results)
-    if context := [result.measure for result in results if MEASURES[result.measure].family == "context"]:
+    if context := workspace.context_measures:
         left, right = st.columns(2, gap="medium")
         with left:
-            _smoothed(workspace, context, basket)
+            _smoothed(workspace, basket)
         with right:
             _against(workspace, results, workspace.result(context[-1]), basket, item)
     searched = call("icdcore.nearest_rows", takeaway.TABLE, Name("results[name]"), query, _SHOWN)
@@ -78,12 +71,12 @@ def _card(result: Distances, found: pd.DataFrame, basket: list[str]) -> str:
         columns["Label"] = map(str, found["label"].astype(object).fillna(""))
     columns["Distance"] = map(cards.number, found["distance"])
     body = cards.table(list(columns), zip(*columns.values(), strict=True))
-    return cards.card(heatmaps.title(result), "", body, colour_of(result.measure), key=result.measure)
+    return cards.card(cards.heading_of(result), "", body, colour_of(result.measure), key=result.measure)
 
 
-def _smoothed(workspace: Workspace, context: list[str], basket: list[str]) -> None:
+def _smoothed(workspace: Workspace, basket: list[str]) -> None:
     text.heading("The basket, smoothed", "Up to five of its items (grey), and the likeliest stand-ins.")
-    measure = workspace.measure("smooth", context, "icd").buttons("Smoothed by", label_visibility="collapsed")
+    measure = workspace.smoothing().buttons("Smoothed by", label_visibility="collapsed")
     result = workspace.result(measure)
     vector = workspace.derive(("smoothed", *basket), [result], lambda _: smoothed_row(result, basket))
     shown = pd.concat([vector[basket].nlargest(5), vector.drop(basket).nlargest(8)])
@@ -96,7 +89,7 @@ def _against(
 ) -> None:
     swapped = item if item in basket else basket[0]
     text.heading("Against two other baskets", f"They start as this one with {swapped} swapped.")
-    others = leading.nearest_names(swapped)
+    others = common_neighbours(leading, swapped, workspace.table.counts)
     others = [name for name in others if name not in basket] or others
 
     def apart(result: Distances, other: list[str]) -> float:
@@ -109,34 +102,3 @@ def _against(
         if other := Several(f"basket.{side}", workspace.by_frequency, start).select(f"Basket {side}"):
             rows.append([f"to {side}", *(cards.number(apart(result, other)) for result in results)])
     st.html(cards.table(["", *(TITLES[result.measure] for result in results)], rows))
-
-
-def accuracy(workspace: Workspace) -> list[str]:
-    table, results = workspace.table, _results(workspace)
-    text.caption("A good distance puts a row next to one with the same label. Each row is left out in turn.")
-    if table.labels is None:
-        text.notes(["These rows have no labels. Choose a label column on the Data page, or open Mushrooms."])
-        return []
-
-    def score(progress: Progress) -> list[tuple[str, float, float, int]]:
-        parts = (portion(progress, n, len(results), TITLES[r.measure]) for n, r in enumerate(results))
-        found = [
-            label_accuracy(table, result, progress=part) for result, part in zip(results, parts, strict=True)
-        ]
-        return [
-            (heatmaps.title(r), a.accuracy, a.baseline, a.tested) for r, a in zip(results, found, strict=True)
-        ]
-
-    key = "accuracy", workspace.key(*results)
-    scores = cached(key, score) if table.row_count <= 10_000 else on_request("accuracy", "Score", key, score)
-    if scores:
-        *_, baseline, tested = scores[0]
-        text.facts(
-            {title: f"{share:.1%}" for title, share, *_ in scores}
-            | {"always the commonest": f"{baseline:.1%}"}
-        )
-        text.caption(
-            f"How often the nearest row has the same label, for {tested:,} of {table.row_count:,} rows."
-        )
-    names = [result.measure for result in results]
-    return [f"for name in {names!r}:", "    print(name, icdcore.label_accuracy(table, results[name]))"]

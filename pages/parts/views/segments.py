@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from icdcore.analysis.neighbours import common_neighbours
 from icdcore.analysis.segments import Segment, compare_segments
-from icdcore.errors import InputError
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import colour_of
 from icdcore.matrix import Distances
-from icdcore.measures import MEASURES
 from icdcore.script import Name, call
 from pages.parts import takeaway, text
 from pages.parts.charts import chart
@@ -19,21 +18,11 @@ _LETTERS = "ABCDEF"
 
 
 def show(workspace: Workspace) -> list[str]:
-    context = [name for name in workspace.measures if MEASURES[name].family == "context"]
-    if not context:
-        raise InputError("Segments need a context measure. Add ICD in the sidebar.")
     table = workspace.table
-    labels = (
-        []
-        if table.labels is None
-        else [str(label) for label in table.labels.value_counts().loc[lambda n: n > 0].index]
-    )
     with st.container(horizontal=True):
-        result = workspace.result(workspace.measure("segments.by", context, "icd").buttons("Smoothed by"))
-        count = Number("segments", 2, len(_LETTERS), 2 if len(labels) == 2 else 3).input(
-            "Segments", width=140
-        )
-    segments = [_define(workspace, result, number, labels) for number in range(count)]
+        result = workspace.result(workspace.smoothing().buttons("Smoothed by"))
+        count = Number("segments", 2, len(_LETTERS), 3).input("Segments", width=140)
+    segments = [_define(workspace, result, number) for number in range(count)]
     found = workspace.derive(
         ("segments", *segments), [result], lambda p: compare_segments(table, result, segments, p)
     )
@@ -67,21 +56,18 @@ def show(workspace: Workspace) -> list[str]:
     ]
 
 
-def _define(workspace: Workspace, result: Distances, number: int, labels: list[str]) -> Segment:
-    """They start as the labels, or else as the item in focus, its nearest, and its farthest."""
-    item, letter = workspace.item().value, _LETTERS[number]
-    nearest = result.nearest_names(item)
+def _define(workspace: Workspace, result: Distances, number: int) -> Segment:
+    """They start as the item in focus, a near one, and far ones."""
+    item, letter, items = workspace.item().value, _LETTERS[number], workspace.by_frequency
+    nearest = common_neighbours(result, item, workspace.table.counts)
     starts = [item, nearest[0], *nearest[::-1] * len(_LETTERS)]
-    by_label = number < len(labels)
-    items = workspace.by_frequency
     with st.container(horizontal=True):
-        holds = Several(f"{letter}.holds", items, [] if by_label else [starts[number]])
-        held = holds.select(f"{letter} holds all of", placeholder="Any items")
+        held = Several(f"{letter}.holds", items, [starts[number]]).select(
+            f"{letter} holds all of", placeholder="Any items"
+        )
         lacked = Several(f"{letter}.lacks", items).select("and none of", placeholder="No items")
         label = ""
-        if labels:
+        if labels := workspace.table.label_names:
             options = {"": "Any"} | {name: name for name in labels}
-            label = Choice(f"{letter}.label", options, labels[number] if by_label else "").select(
-                "Label", width=200
-            )
+            label = Choice(f"{letter}.label", options).select("Label", width=200)
     return Segment(held, lacked, label or None)

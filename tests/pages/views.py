@@ -1,0 +1,35 @@
+"""Every view of the dashboard, and small files that leave it little room."""
+
+import csv
+import io
+
+from tests.tables import awkward_table
+
+VIEWS = [
+    ("compare", {}),
+    ("your_data", {}),
+    *(("item_details", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
+    *(("clustering", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
+    *(("rows_and_segments", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
+    *(
+        ("kernel_lab", {"lab.tab": t, "lab.measure": m})
+        for t in ("tune", "convergence")
+        for m in ("icd", "balanced-icd")
+    ),
+]
+
+
+def as_csv(table):
+    out = io.StringIO()
+    csv.writer(out, quoting=csv.QUOTE_ALL).writerows([table.items, *table.matrix.toarray().tolist()])
+    return out.getvalue()
+
+
+FILES = {
+    "two items": "a,b\na\n",
+    "identical items": "a,b,c\na,b,c\na,b,c\n",
+    "no shared rows": "a\nb\nc\nd\n",
+    "an item in every row": "bag,tea,jam\nbag,jam\nbag,bun\n",
+    "awkward names": as_csv(awkward_table()),
+    "labels": "wings,fins,legs,class\n" + "1,0,1,<b>bird</b>\n0,1,0,$fish$\n" * 3 + "0,0,0,rock\n1,1,0,\n",
+}
