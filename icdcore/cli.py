@@ -33,7 +33,8 @@ def main() -> None:
         help=_HELP,
         add_completion=False,
         pretty_exceptions_enable=False,
-        rich_markup_mode=None,
+        # Rich takes a moment to load, so it is kept for the long help of a command.
+        rich_markup_mode="markdown" if {"-h", "--help"} & set(arguments[1:]) else None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, summary in _COMMANDS.items():

@@ -14,10 +14,12 @@ from icdcore.measures import MEASURES
 Command = Callable[..., None]
 File = Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, allow_dash=True)]
 Output = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="A .csv or .xlsx file.")]
+_READING, _FILTERS = "Reading", "Filters"
+_SHOWN_AS = {int: "N", bool: None, Path: "FILE"}
 MEASURE_HELP = f"One of: {', '.join(MEASURES)}."
-OneMeasure = Annotated[str, typer.Option("--measure", "-m", help=MEASURE_HELP)]
+OneMeasure = Annotated[str, typer.Option("--measure", "-m", metavar="NAME", help=MEASURE_HELP)]
 Measures = Annotated[
-    list[str] | None, typer.Option("--measure", "-m", help=f"{MEASURE_HELP} May be repeated.")
+    list[str] | None, typer.Option("--measure", "-m", metavar="NAME", help=f"{MEASURE_HELP} May be repeated.")
 ]
 
 
@@ -26,30 +28,37 @@ class Extra:
     name: str
     kind: Any
     help: str
+    panel: str
 
 
 def reading_options() -> list[Extra]:
     from icdcore.reading.options import Options
 
     kinds = {"columns": list[str], "flag": bool, "number": int}
-    own = [Extra(f.name, kinds.get(f.metadata["kind"], str), f.metadata["help"]) for f in fields(Options)]
-    return [*own, Extra("groups", Path, "A second file that gives each item's group.")]
+    own = [
+        Extra(f.name, kinds.get(f.metadata["kind"], str), f.metadata["help"], _READING)
+        for f in fields(Options)
+    ]
+    return [*own, Extra("groups", Path, "A second file that gives each item's group.", _READING)]
 
 
 def filter_options() -> list[Extra]:
     return [
-        Extra("top", int, "Keep only this many of the most frequent items."),
-        Extra("min_count", int, "Keep only the items in at least this many rows."),
-        Extra("always", list[str], "An item to keep, however rare. May be repeated."),
-        Extra("without", list[str], "An item to remove, such as a carrier bag. May be repeated."),
-        Extra("min_size", int, "Keep only the rows with at least this many items."),
-        Extra("max_size", int, "Keep only the rows with at most this many items."),
+        Extra("top", int, "Keep only this many of the most frequent items.", _FILTERS),
+        Extra("min_count", int, "Keep only the items in at least this many rows.", _FILTERS),
+        Extra("always", list[str], "An item to keep, however rare. May be repeated.", _FILTERS),
+        Extra("without", list[str], "An item to remove, such as a carrier bag. May be repeated.", _FILTERS),
+        Extra("min_size", int, "Keep only the rows with at least this many items.", _FILTERS),
+        Extra("max_size", int, "Keep only the rows with at most this many items.", _FILTERS),
     ]
 
 
 def measure_options() -> list[Extra]:
     described = {p.name: p for measure in MEASURES.values() for p in measure.parameters}
-    return [Extra(p.name, list[str] if p.many else str, p.help) for p in described.values()]
+    return [
+        Extra(p.name, list[str] if p.many else str, p.help, "Measures' parameters")
+        for p in described.values()
+    ]
 
 
 def with_options(**groups: Callable[[], list[Extra]]) -> Callable[[Command], Command]:
@@ -70,7 +79,14 @@ def with_options(**groups: Callable[[], list[Extra]]) -> Callable[[Command], Com
                 option.name,
                 Parameter.KEYWORD_ONLY,
                 default=None,
-                annotation=Annotated[option.kind | None, typer.Option(help=option.help)],
+                annotation=Annotated[
+                    option.kind | None,
+                    typer.Option(
+                        help=option.help,
+                        metavar=_SHOWN_AS.get(option.kind, "VALUE"),
+                        rich_help_panel=option.panel,
+                    ),
+                ],
             )
             for options in extras.values()
             for option in options
