@@ -10,7 +10,7 @@ from pathlib import Path
 
 def data_file(name: str) -> Path:
     if "ICD_TEST_DATA" not in os.environ:
-        sys.exit("Set ICD_TEST_DATA to the folder of real data. docs/development.md says what it holds.")
+        sys.exit("Set ICD_TEST_DATA to the folder of real data. docs/architecture.md says what it holds.")
     return Path(os.environ["ICD_TEST_DATA"], name).resolve()
 
 
