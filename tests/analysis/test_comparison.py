@@ -140,3 +140,17 @@ def test_rank_moves_and_disputed_items(shop, shop_results):
     assert disputed["overlap"].tolist() == expected == sorted(expected)
     change = change_between(*results, "Coke", 1)
     assert (change.lost, change.gained) == (["Chips"], ["Pepsi"])
+
+
+def test_two_meetings_of_rare_items_are_not_yet_together():
+    found = lift(np.array([1, 2, 3]), np.array(3), np.array(3), 10_000)
+    assert found.verdict.tolist() == ["too little data", "too little data", "together"]
+
+
+def test_rare_is_where_the_signal_is_half_of_the_noise(real_data):
+    table = icdcore.read(real_data / "public" / "groceries.csv").keep(top=100)
+    met = (table.matrix.T @ table.matrix).toarray() - np.diag(table.counts)
+    chance = stats.contingency.expected_freq(met)
+    per_freedom = np.where(np.eye(100), 0, (met - chance) ** 2 / chance).sum(axis=1) / 99
+    signal_a_row = np.median((per_freedom - 1) / table.counts)
+    assert 30 < compare(table, "jaccard").rare_below == int(0.5 / signal_a_row) < np.median(table.counts)

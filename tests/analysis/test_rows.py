@@ -109,3 +109,17 @@ def test_what_has_no_meaning_is_refused():
         icdcore.label_accuracy(table, distances(table, "icd"))
     with pytest.raises(InputError, match="empty"):
         row_distance(distances(table, "icd"), [], ["a"])
+
+
+def test_balanced_rows_and_segments_are_cosines_with_half_of_the_weight_kept(shop, shop_results):
+    result = shop_results["balanced-icd"]
+    others = result.run.g * (1 - np.eye(len(result)))
+    g = (np.eye(len(result)) + others / others.sum(axis=1, keepdims=True)) / 2
+    held = shop.matrix.toarray() > 0
+    smooth = np.array([1 - (1 - g[row]).prod(axis=0) for row in held])
+    assert row_distance(result, shop.basket(0), shop.basket(1)) == pytest.approx(
+        cdist(smooth[:1], smooth[1:2], "cosine")[0, 0]
+    )
+    centroids = [smooth[held[:, shop.position(item)]].mean(axis=0) for item in ("Coke", "Eggs")]
+    found = icdcore.compare_segments(shop, result, [Segment("Coke"), Segment("Eggs")])
+    np.testing.assert_allclose(found.to_frame(), cdist(centroids, centroids, "cosine"), atol=1e-9)

@@ -154,3 +154,21 @@ def test_subclusters_are_a_finer_cut_nested_in_the_clusters(shop_results, count)
     expected = {frozenset(np.array(result.items)[finer == number]) for number in finer}
     assert set(frame.groupby("subcluster")["item"].agg(frozenset)) == expected
     assert frame.groupby("subcluster")["cluster"].nunique().max() == 1 and frame["cluster"].max() == count
+
+
+def test_stability_is_the_best_jaccard_match_in_a_resample(shop, shop_results):
+    result = shop_results["jaccard"]
+    clusters = cut(result, tree(result, "complete"), 14)
+    rows = np.random.default_rng(5).integers(shop.row_count, size=shop.row_count)
+    again = hierarchy.linkage(pdist(shop.matrix.toarray()[rows].T > 0, "jaccard"), "complete")
+    numbers = hierarchy.fcluster(again, 14, "maxclust")
+    found = [set(np.array(shop.items)[numbers == number]) for number in set(numbers)]
+    expected = [
+        max(len(own & other) / len(own | other) for other in found) for own in map(set, clusters.members)
+    ]
+    assert icdcore.stability(shop, result, clusters, resamples=1, seed=5) == pytest.approx(expected)
+    assert min(expected) < 1
+
+
+def test_mantel_counts_the_order_observed_so_p_is_never_zero(shop_results):
+    assert icdcore.mantel(shop_results["icd"], shop_results["probe"], permutations=19).p_value == 1 / 20

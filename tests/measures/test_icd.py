@@ -10,6 +10,7 @@ import icdcore
 from icdcore import InputError, Table, distances
 from icdcore.loops import packing
 from icdcore.loops.smoothing import padded, smoothed_sums
+from icdcore.measures.icd.collapse import check_collapse
 from icdcore.measures.icd.starts import Ends
 from tests import naive
 from tests.tables import as_sets, baskets, random_table, small_tables
@@ -212,3 +213,12 @@ def test_the_pass_is_a_plain_sum_over_blocks(monkeypatch):
     assert len(blocks) > 3
     np.testing.assert_allclose(sums(blocks), expected)
     np.testing.assert_allclose(sum(sums([block]) for block in blocks), expected)
+
+
+@pytest.mark.parametrize(("axis", "size"), [(True, True), (True, False), (False, True)])
+def test_a_collapse_takes_both_one_axis_and_basket_size(axis, size):
+    places = np.arange(40.0)
+    values = abs(places[:, None] - places) ** (1 if axis else 0.2)
+    found = check_collapse(values, places if size else np.random.default_rng(0).permutation(places))
+    assert (found.axis_share > 0.9, found.size_correlation > 0.9) == (axis, size)
+    assert found.collapsed == (axis and size)

@@ -11,6 +11,7 @@ VIEWS = [
     *(("item_details", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
     *(("clustering", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
     *(("rows_and_segments", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
+    ("rows_and_segments", {"rows.tab": "segments", "segments": "6"}),
     *(
         ("kernel_lab", {"lab.tab": t, "lab.measure": m})
         for t in ("tune", "convergence")
