@@ -52,6 +52,13 @@ def renumber(codes: Ints) -> tuple[Ints, Ints]:
     return encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
 
 
+def arrow_file(data: bytes) -> Any:
+    """A copy in Arrow's memory: its threads abort the process if they free Python's during exit."""
+    copy = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(copy).write(data)
+    return pa.BufferReader(copy)
+
+
 def pointers(sizes: Ints | Flags | Sequence[int]) -> Ints:
     """Where each run starts, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)

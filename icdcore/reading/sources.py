@@ -68,6 +68,9 @@ class Stream:
             data = following.result()
         yield data, True
 
+    def whole(self) -> bytes:
+        return b"".join(data for data, _ in self.chunks(2**24, None))
+
     def stop(self) -> None:
         """Wait for the read ahead, so that the file can be closed."""
         self._ahead.shutdown()

@@ -1,6 +1,6 @@
 """Parquet, read as the DataFrame that it holds."""
 
-from icdcore.reading.cells import Cells
+from icdcore.reading.cells import Cells, arrow_file
 from icdcore.reading.formats.file import File
 from icdcore.reading.formats.frames import frame_cells
 from icdcore.reading.sources import require_unpacked_size, unpacking
@@ -14,7 +14,7 @@ def cells(file: File) -> Cells:
     from pyarrow import parquet
 
     with unpacking("Parquet file"):
-        opened = parquet.ParquetFile(file.stream.file)
+        opened = parquet.ParquetFile(arrow_file(file.stream.whole()))
         about = opened.metadata
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
         # Runs of equal values are stored in a few bytes, so the cells are counted too.

@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from icdcore.arrays import Ints
 from icdcore.errors import InputError
-from icdcore.reading.cells import Block, Column, tidy
+from icdcore.reading.cells import Block, Column, arrow_file, tidy
 from icdcore.reading.text import occurrences
 
 _ROW_END = "\x1e"
@@ -90,7 +90,7 @@ def _parse(
     # Threads share a large piece in halves. No cell can span more than two blocks, and so any cell fits.
     block_size = len(piece) // 2 + 1 if len(piece) > _WORTH_TWO_THREADS else len(piece) + 1
     table = csv.read_csv(
-        pa.BufferReader(piece),
+        arrow_file(piece),
         csv.ReadOptions(column_names=names, block_size=block_size),
         csv.ParseOptions(
             delimiter=delimiter,
