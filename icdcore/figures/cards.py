@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
+import pandas as pd
+
 from icdcore.analysis.clusters import Clusters
 from icdcore.analysis.labels import LabelComparison
 from icdcore.errors import counted
@@ -120,6 +122,26 @@ def neighbours(
     about = "" if title or result.measure not in MEASURES else MEASURES[result.measure].meaning
     heading, colour = title or title_of(result.measure), colour_of(result.measure)
     return card(heading, about, body, colour, badge, title or result.measure)
+
+
+def nearest_rows(result: Distances, found: pd.DataFrame, basket: Sequence[str]) -> str:
+    """One measure's nearest rows to `basket`. A long one is shown by how it differs."""
+
+    def words(other: list[str]) -> str:
+        if len(whole := ", ".join(other)) <= 70:
+            return whole
+        more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
+        changes = [
+            f"{sign} {', '.join(s[:5])}{', …' * (len(s) > 5)}" for sign, s in (("+", more), ("−", less)) if s
+        ]
+        return "The same" + (f" {' '.join(changes)}" if changes else " items")
+
+    columns = {"Basket": map(words, found["basket"]), "Rows": map("{:,}".format, found["copies"])}
+    if "label" in found:
+        columns["Label"] = map(str, found["label"].astype(object).fillna(""))
+    columns["Distance"] = map(number, found["distance"])
+    body = table(list(columns), zip(*columns.values(), strict=True))
+    return card(heading_of(result), "", body, colour_of(result.measure), key=result.measure)
 
 
 def cluster_list(clusters: Clusters, stability: Sequence[float] | None = None) -> str:

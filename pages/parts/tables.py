@@ -30,8 +30,8 @@ def show(
             )
         elif frame[column].dtype.kind == "O":
             # The grid would size it by its first few cells, and cut the rest off.
-            widest = max(map(text_width, [*frame[column].head(4 * rows), str(column)]))
-            config[str(column)] = {"label": TITLES.get(measure), "width": min(round(1.2 * widest) + 20, 280)}
+            widest = max(map(text_width, [*frame[column].head(2 * rows), str(column)]))
+            config[str(column)] = {"label": TITLES.get(measure), "width": min(round(1.14 * widest) + 18, 300)}
     for column, own in (columns or {}).items():
         config[column] = config.get(column, {}) | own
     # A new key after each click clears the selection, so the same row can be clicked again.

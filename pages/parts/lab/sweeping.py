@@ -34,7 +34,7 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
             {
                 "best sharpness": f"{swept.best:g}",
                 "its score on new twins": f"{best.mean:.2f} ± {best.spread:.2f}",
-                f"automatic ({swept.auto:.3g}) on the same": f"{auto.mean:.2f} ± {auto.spread:.2f}",
+                "auto, on the same twins": f"{auto.mean:.2f} ± {auto.spread:.2f}",
                 "chance": f"{best.chance:.2f}",
             }
         )

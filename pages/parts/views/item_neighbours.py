@@ -61,7 +61,7 @@ def _partners(workspace: Workspace, item: str, verdict: str) -> str:
         (name, f"lift {lift:.2f} ({low:.2f} to {high:.2f})")
         for name, lift, low, high in found[["item", "lift", "lift low", "lift high"]].head(_RANKS).to_numpy()
     ]
-    body = cards.item_list(lines, rare=comparison.rare)
+    body = cards.item_list(lines, rare=comparison.rare if verdict == INSTEAD else ())
     return cards.card(title, about, body, FIRST if verdict == INSTEAD else SECOND, key=verdict)
 
 
@@ -75,7 +75,7 @@ def disputed(workspace: Workspace, _: str) -> list[str]:
         f"Items in fewer than {rare:,} rows come last. Click a row to see that item."
     )
     shared = st.column_config.ProgressColumn(
-        "neighbours shared", format="percent", min_value=0, max_value=1, step=0.01, width=130
+        "shared", format="percent", min_value=0, max_value=1, step=0.01, width=90
     )
     tables.show(
         "disputed",

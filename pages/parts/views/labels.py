@@ -22,7 +22,8 @@ def show(workspace: Workspace) -> list[str]:
     results = workspace.row_results()
     if len(workspace.table.label_names) < 2:
         text.say("A label says what kind each row is: its region, its shop or its species.")
-        text.notes(["These rows have no labels to compare. Choose “Row labels” on the Data page."])
+        how = "Choose “Row labels” on the Data page." if workspace.source.request else "Mushrooms has some."
+        text.notes([f"These rows have no labels to compare. {how}"])
         return []
     view = _differences(workspace) if workspace.context_measures else []
     _accuracy(workspace, results)

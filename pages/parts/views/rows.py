@@ -43,7 +43,7 @@ def show(workspace: Workspace) -> list[str]:
 
         return workspace.derive(("rows", repr(query)), [result], search)
 
-    st.html(cards.grid(_card(result, nearest(result), basket) for result in results))
+    st.html(cards.grid(cards.nearest_rows(result, nearest(result), basket) for result in results))
     text.caption(f"The nearest of {table.row_count:,} rows. Equal rows are listed once.")
     neighbours.warnings(workspace, results)
     if context := workspace.context_measures:
@@ -54,24 +54,6 @@ def show(workspace: Workspace) -> list[str]:
             _against(workspace, results, workspace.result(context[-1]), basket, item)
     searched = call("icdcore.nearest_rows", takeaway.TABLE, Name("results[name]"), query, _SHOWN)
     return [f"for name in {[result.measure for result in results]!r}:", f"    print({searched}.to_string())"]
-
-
-def _card(result: Distances, found: pd.DataFrame, basket: list[str]) -> str:
-    def words(other: list[str]) -> str:
-        if len(other) <= 6:
-            return ", ".join(other)
-        more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
-        changes = [
-            f"{sign} {', '.join(s[:5])}{', …' * (len(s) > 5)}" for sign, s in (("+", more), ("−", less)) if s
-        ]
-        return "  ".join(changes) or "the same items"
-
-    columns = {"Basket": map(words, found["basket"]), "Rows": map("{:,}".format, found["copies"])}
-    if "label" in found:
-        columns["Label"] = map(str, found["label"].astype(object).fillna(""))
-    columns["Distance"] = map(cards.number, found["distance"])
-    body = cards.table(list(columns), zip(*columns.values(), strict=True))
-    return cards.card(cards.heading_of(result), "", body, colour_of(result.measure), key=result.measure)
 
 
 def _smoothed(workspace: Workspace, basket: list[str]) -> None:
