@@ -187,7 +187,7 @@ class Cells(ABC):
     def blocks(self) -> Iterator[Block]: ...
 
     @abstractmethod
-    def columns(self, positions: Sequence[int]) -> list[Column]: ...
+    def columns(self, positions: Sequence[int]) -> dict[int, Column]: ...
 
 
 class Grid(Cells):
@@ -201,11 +201,11 @@ class Grid(Cells):
         self.notes = []
         self._column = column
 
-    def columns(self, positions: Sequence[int]) -> list[Column]:
-        return [self._column(position, None) for position in positions]
+    def columns(self, positions: Sequence[int]) -> dict[int, Column]:
+        return {position: self._column(position, None) for position in dict.fromkeys(positions)}
 
     def blocks(self) -> Iterator[Block]:
-        columns = self.columns(range(self.head.width))
+        columns = list(self.columns(range(self.head.width)).values())
         offsets = pointers([len(column.words) for column in columns]).astype(np.int32)
         codes = np.stack([column.dense() for column in columns], axis=1) + offsets[:-1]
         words = pa.concat_arrays([column.words for column in columns])

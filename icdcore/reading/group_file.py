@@ -5,6 +5,7 @@ from typing import Any
 
 from icdcore.errors import InputError, some
 from icdcore.groups import Groups
+from icdcore.reading.cell_lists import is_bracketed, list_separator, splitter
 from icdcore.reading.cells import Column
 from icdcore.reading.formats import open_cells
 from icdcore.reading.formats.file import Found
@@ -12,7 +13,6 @@ from icdcore.reading.head import Head
 from icdcore.reading.hierarchy import hierarchy
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
-from icdcore.reading.separators import is_bracketed, list_separator, splitter
 from icdcore.reading.sources import is_file, is_frame
 from icdcore.reading.values import is_missing
 
@@ -24,7 +24,7 @@ def groups_from(source: Any, options: Options) -> Groups:
         head = cells.head
         if head.width < 2:
             raise InputError("A file of groups needs two columns: the item, and then its group.")
-        columns = cells.columns(range(head.width))
+        columns = list(cells.columns(range(head.width)).values())
     item = head.optional("item", options.item, _item_column(head, columns)) or 0
     items = _cells(columns[item])
     others = [p for p in range(head.width) if p != item and columns[p].profile.filled]

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice, zip_longest
 
 from icdcore.errors import InputError, some
+from icdcore.reading.cell_lists import list_length, list_separator
 from icdcore.reading.roles import is_key, roles
 from icdcore.reading.values import Profile
 
@@ -72,6 +73,21 @@ class Head:
         if not common or common[0][1] < 2:
             return []
         return [position for position, stem in enumerate(stems) if stem and stem[1] == common[0][0]]
+
+    @cached_property
+    def list_columns(self) -> list[int]:
+        """The columns that hold lists: first those named like items, and of those the longest lists."""
+        others = range(self.width > 1 and self.starts_with_key, self.width)
+        lengths = {}
+        for position in others:
+            named = bool(roles(self.names[position]) & {"item", "order"})
+            if length := list_length(self.profiles[position], named or len(others) == 1):
+                lengths[position] = (named, length)
+        return sorted(lengths, key=lambda position: lengths[position], reverse=True)
+
+    @property
+    def starts_with_key(self) -> bool:
+        return self.profiles[0].is_unique and not list_separator(self.profiles[0])
 
     def distinct(self, *positions: int) -> int:
         """How many different rows these columns make together."""

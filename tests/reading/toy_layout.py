@@ -14,6 +14,8 @@ def offer(head, chosen):
 
 
 def build(cells, options):
-    names, holders = ([column.texts[code] for code in column.dense()] for column in cells.columns([0, 1]))
+    names, holders = (
+        [column.texts[code] for code in column.dense()] for column in cells.columns([0, 1]).values()
+    )
     by_item = Table.from_baskets(cell.split(options.list_separator or " ") for cell in holders)
     return Result(by_item.matrix.T.tocsr(), names, "Each line is one item.", {})

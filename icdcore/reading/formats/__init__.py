@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, Protocol
 
 from icdcore.progress import Progress
+from icdcore.reading.cell_lists import JOINER
 from icdcore.reading.cells import Cells, no_rows
 from icdcore.reading.formats import (
     arff,
@@ -20,7 +21,7 @@ from icdcore.reading.formats import (
 )
 from icdcore.reading.formats.file import RAW_LINES, File, Found
 from icdcore.reading.options import Options
-from icdcore.reading.separators import JOINER, WHOLE_LINE
+from icdcore.reading.separators import WHOLE_LINE
 from icdcore.reading.sources import is_frame, open_stream
 
 

@@ -100,13 +100,12 @@ class Delimited(Cells):
         for piece, last in self._pieces():
             yield self._filled_rows(piece, last)
 
-    def columns(self, positions: Sequence[int]) -> list[Column]:
+    def columns(self, positions: Sequence[int]) -> dict[int, Column]:
         distinct = list(dict.fromkeys(positions))
         parts = [self._columns_of(piece, last, distinct) for piece, last in self._pieces()]
         if not parts:
             raise no_rows()
-        whole = dict(zip(distinct, map(Column.joined, zip(*parts, strict=True)), strict=True))
-        return [whole[position] for position in positions]
+        return dict(zip(distinct, map(Column.joined, zip(*parts, strict=True)), strict=True))
 
     def _first_rows(self, lines: list[str]) -> tuple[list[list[str]], bool]:
         piece = "\n".join([*lines, ""]).encode()

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from icdcore.reading.cell_lists import JOINER
 from icdcore.reading.cells import Column, Grid, no_rows, tidy
-from icdcore.reading.separators import JOINER
 from icdcore.reading.totals import is_total_line
 
 if TYPE_CHECKING:

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
+from icdcore.reading.cell_lists import are_spaced_lists
 from icdcore.reading.cells import HEAD_ROWS, Cells
 from icdcore.reading.formats import pasted
 from icdcore.reading.formats.delimited import Delimited
 from icdcore.reading.formats.file import File
 from icdcore.reading.roles import names_a_lone_column
-from icdcore.reading.separators import WHOLE_LINE, are_spaced_lists
+from icdcore.reading.separators import WHOLE_LINE
 
 # A blank line, the "" that a spreadsheet writes for one, or a rule.
 _GAP = re.compile(rb'\n(?:[ \t]*+(?:""|[-=*_]{3,})?[ \t]*\n)+')
@@ -32,8 +33,10 @@ def recognises(file: File) -> bool:
 def _are_single_items(lines: list[str]) -> bool:
     """As `whole milk` and a rare `salt, coarse` are, and `tea jam` beside `jam bun` is not."""
     names = set(lines)
-    parted = [parts for line in lines if len(parts := _SEPARATOR.split(line)) > 1]
-    if len(parted) > 0.2 * len(lines) or any(part.strip() in names for parts in parted for part in parts):
+    parted = list(filter(_SEPARATOR.search, lines))
+    if len(parted) > 0.2 * len(lines):
+        return False
+    if any(part.strip() in names for line in parted for part in _SEPARATOR.split(line)):
         return False
     spaced = [name for name in names if " " in name]
     if any(name.replace(" ", "").isdecimal() for name in spaced):

@@ -36,17 +36,20 @@ def _stamps(head: Head, positions: list[int]) -> list[int]:
         return []
     stamps: list[int] = []
     for position in positions[:4]:
-        cells = [row[position] if position < len(row) else "" for row in head.rows]
-        column = Profile(Counter(cells))
+        column = Profile(Counter(head.columns[position]))
         numbers_lines = position == 1 and column.is_unique and column.is_code and _is_dated(head)
         if column.rows < 2 or column.filled < 0.9 * column.rows or not (column.is_moment or numbers_lines):
             break
         stamps.append(position)
     if not stamps:
         return []
-    rest = Profile(Counter(chain.from_iterable(row[stamps[-1] + 1 :] for row in head.rows)))
+    rest = _cells_after(head, stamps[-1])
     alike = rest.mostly(MOMENT.fullmatch, 0.2) or (rest.is_code and not head.profiles[stamps[0]].is_moment)
     return stamps if rest.filled and not alike else []
+
+
+def _cells_after(head: Head, position: int) -> Profile:
+    return Profile(Counter(chain.from_iterable(row[position + 1 :] for row in head.rows)))
 
 
 def _is_dated(head: Head) -> bool:
@@ -70,7 +73,7 @@ def leading_id(head: Head) -> int | None:
         return None
     if first.is_unique and not first.is_moment and head.width > 2 and head.profiles[1].is_moment:
         return 0
-    rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
+    rest = _cells_after(head, 0)
     if not (rest.is_code or rest.is_moment or rest.is_numeric):
         return 0 if first.values.keys().isdisjoint(rest.values) else None
     # The items are codes too. Then only a first cell that counts the lines is an id.
@@ -85,7 +88,7 @@ def leading_id(head: Head) -> int | None:
 
 def _names_the_rows(head: Head, first: Profile) -> bool:
     """Such as customers' names: no first cell ever comes again, although the other cells do."""
-    rest = Profile(Counter(chain.from_iterable(row[1:] for row in head.rows)))
+    rest = _cells_after(head, 0)
     return rest.distinct < rest.filled / 2 and first.values.keys().isdisjoint(rest.values)
 
 

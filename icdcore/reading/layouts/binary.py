@@ -40,7 +40,7 @@ def build(cells: Cells, options: Options) -> Result:
     keys = RowKeys.settle(head, options, chosen or ())
     wanted = [p for p in range(head.width) if p not in head.ignored] if chosen is None else chosen
     cells.keeps_blank_rows = _only_ticks(head)
-    columns = dict(zip([*wanted, *keys.positions], cells.columns([*wanted, *keys.positions]), strict=True))
+    columns = cells.columns([*wanted, *keys.positions])
     if chosen is None:
         chosen, keys = _settle(
             head, options, keys, {p: columns[p] for p in wanted if p not in keys.positions}

@@ -39,7 +39,7 @@ def build(cells: Cells, options: Options) -> Result:
     keys = RowKeys.settle(head, options, chosen or ())
     others = [p for p in range(head.width) if p not in keys.positions and p not in head.ignored]
     wanted = others if chosen is None else chosen
-    columns = dict(zip([*wanted, *keys.positions], cells.columns([*wanted, *keys.positions]), strict=True))
+    columns = cells.columns([*wanted, *keys.positions])
     bins = DEFAULT_BINS if options.bins is None else options.bins
     numbers: dict[str, int] = {}
     rows, items, used, binned, numeric = [], [], [], [], []

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 
 from icdcore.errors import InputError, counted, some
+from icdcore.reading.cell_lists import list_length, list_separator, sign_in, splitter, words_recur
 from icdcore.reading.cells import Cells, pointers
 from icdcore.reading.head import Head
 from icdcore.reading.layouts.amounts import settle_amounts
 from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
-from icdcore.reading.roles import roles
-from icdcore.reading.separators import list_length, list_separator, sign_in, splitter, words_recur
 from icdcore.table import ones_matrix
 
 # In a cell of its own, these stand for "no list". Inside a list they are names like any other.
@@ -25,7 +24,7 @@ def fit(clues: Clues) -> Fit:
         return Fit.CERTAIN.given(list_length(head.profiles[head.position("item", options.item)], True))
     if not clues.has_columns:
         return Fit.NO
-    found = candidates(head)
+    found = head.list_columns
     if head.typed is None:
         first = head.profiles[0]
         return Fit.LIKELY.given(
@@ -37,7 +36,7 @@ def fit(clues: Clues) -> Fit:
 
 
 def offer(head: Head, chosen: str) -> dict[str, Any] | None:
-    return {} if candidates(head) else None
+    return {} if head.list_columns else None
 
 
 def plural_columns(head: Head) -> set[int]:
@@ -52,24 +51,9 @@ def is_whole_line(head: Head) -> bool:
     return list_separator(head.profiles[0]) not in (None, " ", "\n")
 
 
-def candidates(head: Head) -> list[int]:
-    """The columns that hold lists: first those named like items, and of those the longest lists."""
-    others = [p for p in range(head.width) if not (p == 0 and head.width > 1 and _is_key_column(head))]
-    lengths = {}
-    for position in others:
-        named = bool(roles(head.names[position]) & {"item", "order"})
-        if length := list_length(head.profiles[position], named or len(others) == 1):
-            lengths[position] = (named, length)
-    return sorted(lengths, key=lambda position: lengths[position], reverse=True)
-
-
-def _is_key_column(head: Head) -> bool:
-    return head.profiles[0].is_unique and not list_separator(head.profiles[0])
-
-
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
-    found = [0] if is_whole_line(head) else candidates(head)
+    found = [0] if is_whole_line(head) else head.list_columns
     found = found or head.with_role("item")
     if mark := options.list_separator:
         found = [p for p, column in enumerate(head.columns) if any(mark in cell for cell in column)] or found
@@ -79,10 +63,10 @@ def build(cells: Cells, options: Options) -> Result:
     if position is None:
         raise InputError(f"No column seems to hold lists. Set item to one of {some(head.names, 20)}.")
     keys = RowKeys.settle(head, options, [position])
-    if keys.id is None and options.id is None and position > 0 and _is_key_column(head):
+    if keys.id is None and options.id is None and position > 0 and head.starts_with_key:
         keys = RowKeys(0, keys.label)
     wanted = [position, *keys.positions]
-    columns = dict(zip(wanted, cells.columns(wanted), strict=True))
+    columns = cells.columns(wanted)
     column = columns[position]
     separator = options.list_separator or list_separator(head.profiles[position])
     separator = separator or list_separator(column.profile) or sign_in(column.texts)

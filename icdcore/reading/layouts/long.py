@@ -1,6 +1,5 @@
 """One line a purchase: some columns say which basket, and one says which item."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,10 @@ from icdcore.reading.hierarchy import hierarchy
 from icdcore.reading.layouts import lists, long_columns, long_pairs
 from icdcore.reading.layouts.binary_columns import are_mostly_marks
 from icdcore.reading.layouts.guess import Clues, Fit
+from icdcore.reading.layouts.long_plan import Plan, basket_numbers, complete_key, other_plans, plan_for
 from icdcore.reading.layouts.result import Result, note_repeats, pairs_matrix, row_ids
 from icdcore.reading.naming import readable_names
 from icdcore.reading.options import Options
-from icdcore.reading.roles import is_key, roles
 from icdcore.reading.totals import subtotal_lines
 from icdcore.reading.values import is_missing, number
 
@@ -35,7 +34,7 @@ def fit(clues: Clues) -> Fit:
     if head.typed is None:
         return Fit.LIKELY.given(long_columns.fits(head))
     named, plural = set(head.with_role("item")), lists.plural_columns(head)
-    if (plural and plural & set(lists.candidates(head))) or not long_columns.fits(head):
+    if (plural and plural & set(head.list_columns)) or not long_columns.fits(head):
         return Fit.POSSIBLE.given(head.width == 2 and named == set(clues.positions))
     clear = named and not head.slots and not are_mostly_marks(head, clues.positions, 0.7)
     return Fit.CLEAR if clear else Fit.POSSIBLE
@@ -49,56 +48,12 @@ def offer(head: Head, chosen: str) -> dict[str, Any] | None:
     return {} if can_guess else {"basket": head.names[0]}
 
 
-@dataclass
-class _Plan:
-    """Column positions. `places` and `date` may join the key. `amount` is a quantity that nobody chose."""
-
-    basket: list[int]
-    item: int
-    name: int | None
-    quantity: int | None
-    groups: list[int]
-    label: int | None
-    date: int | None
-    amount: int | None
-    places: list[int]
-
-
-def _plan(head: Head, options: Options) -> _Plan:
-    item = head.optional("item", options.item or None)
-    basket = head.positions("basket", options.basket or ())
-    if not basket and (pair := long_columns.unkeyed_pair(head)) and item in (None, *pair):
-        basket, item = ([pair[1]], pair[0]) if item == pair[0] else ([pair[0]], pair[1])
-    if not basket:
-        guess = long_columns.basket_column(head, item)
-        guess = long_columns.likeliest_basket(head, item) if guess is None else guess
-        basket = [] if guess is None else [guess]
-    item = long_columns.item_column(head, basket) if item is None and basket else item
-    if not basket or item is None or item in basket:
-        raise InputError(
-            "One line a purchase needs a basket column and another for the item. "
-            f"Set basket and item to two of {some(head.names, 20)}."
-        )
-    groups = long_columns.describing(head, item, "group")
-    return _Plan(
-        basket,
-        item,
-        head.optional("name", options.name, long_columns.name_column(head, item)),
-        head.optional("quantity", options.quantity),
-        groups if options.group is None else head.positions("group", options.group),
-        head.optional("label", options.label),
-        None if options.basket else long_columns.date_column(head, basket[0]),
-        None if options.quantity else next((p for p in head.with_role("quantity") if p != item), None),
-        [] if options.basket else long_columns.place_columns(head, [*basket, item]),
-    )
-
-
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
-    plan = _plan(head, options)
+    plan = plan_for(head, options)
     optional = (plan.name, plan.quantity, plan.label, plan.date, plan.amount)
     wanted = [*plan.basket, plan.item, *plan.groups, *plan.places, *(p for p in optional if p is not None)]
-    columns = dict(zip(wanted, cells.columns(wanted), strict=True))
+    columns = cells.columns(wanted)
     notes: list[str] = []
     if (sums := subtotal_lines(columns[plan.basket[0]], columns[plan.item])) is not None:
         columns = {p: Column.of(column.words, column.dense()[~sums]) for p, column in columns.items()}
@@ -106,10 +61,10 @@ def build(cells: Cells, options: Options) -> Result:
     if long_columns.is_written_once(head, plan.basket[0]) and _never_repeats(columns[plan.basket[0]]):
         columns |= {position: _filled_down(columns[position]) for position in plan.basket}
         notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
-    numbered = _complete_key(head, plan, columns, notes)
+    numbered = complete_key(head, plan, columns, notes)
     lines = _usable_lines(head, plan, columns, notes)
     keys = [Column(columns[p].words, columns[p].dense()[lines], 0) for p in plan.basket]
-    rows, row_count = numbered if numbered and isinstance(lines, slice) else _basket_numbers(keys)
+    rows, row_count = numbered if numbered and isinstance(lines, slice) else basket_numbers(keys)
     a_line = np.zeros(row_count, np.int32)
     a_line[rows] = np.arange(len(rows), dtype=np.int32)
 
@@ -135,7 +90,7 @@ def build(cells: Cells, options: Options) -> Result:
     )
     settled = {"basket": head.named(plan.basket), "item": head.names[plan.item], "name": head.name(plan.name)}
     settled |= {"quantity": head.name(plan.quantity), "group": head.named(plan.groups)}
-    result = Result(matrix, names, sentence, settled, notes, _alternatives(head, plan))
+    result = Result(matrix, names, sentence, settled, notes, other_plans(head, plan))
     parts = [key.words.take(key.codes[a_line]) for key in keys]
     result.extras["row_ids"] = row_ids(pc.binary_join_element_wise(*parts, " / "))
     if plan.groups:
@@ -159,7 +114,7 @@ def _filled_down(column: Column) -> Column:
     return Column(column.words, codes[sources], len(codes))
 
 
-def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]) -> Flags | slice:
+def _usable_lines(head: Head, plan: Plan, columns: dict[int, Column], notes: list[str]) -> Flags | slice:
     kept = np.ones(columns[plan.item].length, np.bool_)
 
     def leave_out(position: int, words: Flags, why: str) -> None:
@@ -189,44 +144,6 @@ def _usable_lines(head: Head, plan: _Plan, columns: dict[int, Column], notes: li
     return slice(None) if kept.all() else kept
 
 
-def _basket_numbers(keys: list[Column]) -> tuple[Ints, int]:
-    """Each line's basket, counted in order of first appearance, and how many there are."""
-    numbers, distinct = renumber(keys[0].dense())
-    for key in keys[1:]:
-        numbers, distinct = renumber(numbers.astype(np.int64) * len(key.words) + key.dense())
-    return numbers, len(distinct)
-
-
-def _complete_key(
-    head: Head, plan: _Plan, columns: dict[int, Column], notes: list[str]
-) -> tuple[Ints, int] | None:
-    """Add the stores, tills and date within which alone the key names one basket.
-
-    If any is added, the baskets have been numbered on the way, and those numbers are returned.
-    """
-    key, name = columns[plan.basket[0]], head.names[plan.basket[0]]
-    count, numbered = len(key.words), None
-    for place in list(plan.places):
-        split, profile = _basket_numbers([columns[p] for p in (*plan.basket, place)]), columns[place].profile
-        # Each blank cell may split a basket too, and that says nothing.
-        if split[1] <= count + profile.rows - profile.filled:
-            plan.places.remove(place)
-        # A customer is the same in any store, and an order's lines may come from several.
-        elif "person" not in roles(name) and key.length >= 1.2 * split[1]:
-            notes.append(
-                f"Kept baskets apart by '{head.names[place]}' too, as the same '{name}' comes with several."
-            )
-            plan.basket.append(place)
-            count, numbered = split[1], split
-    if plan.date is not None:
-        split = _basket_numbers([columns[p] for p in (*plan.basket, plan.date)])
-        # A customer comes on several dates, and buys several things each time.
-        if 1.05 * count < split[1] <= key.length / 1.2:
-            plan.basket.append(plan.date)
-            numbered = split
-    return numbered
-
-
 def _usual_words(items: Ints, column: Column, codes: Ints, item_count: int) -> list[str]:
     """For each item, the word that most of its lines hold, or "" if they hold none."""
     known = np.array([not is_missing(word) for word in column.texts])[codes]
@@ -249,30 +166,3 @@ def _mention_returns(result: Result, name: str, column: Column) -> None:
         result.alternatives[f"Leave out lines whose '{name}' is 0 or less"] = result.settled | {
             "quantity": name
         }
-
-
-def _alternatives(head: Head, plan: _Plan) -> dict[str, dict[str, object]]:
-    keys = [[p] for role in ("order", "person") for p in head.with_role(role)] + [plan.basket[:1]]
-    if plan.date is not None:
-        keys.append([plan.basket[0], plan.date])
-    keys.append([plan.basket[0], *plan.places])
-    item = head.names[plan.item]
-    found: dict[str, dict[str, object]] = {}
-    for key in keys:
-        if key != plan.basket and plan.item not in key:
-            found[f"One basket for each {' and '.join(head.named(key))}"] = {
-                "basket": head.named(key),
-                "item": item,
-            }
-    if len(plan.basket) == 1 and not is_key(key_name := head.names[plan.basket[0]]):
-        found[f"One basket for each {item}, with '{key_name}' as the item"] = {
-            "basket": (item,),
-            "item": key_name,
-        }
-    for position in head.with_role("maker"):
-        if position not in (plan.item, plan.name, *plan.basket):
-            found[f"The items are '{head.names[position]}'"] = {"item": head.names[position]}
-    for position in head.with_role("description"):
-        if position not in (plan.item, plan.name, *plan.basket, *head.with_role("maker")):
-            found[f"Name the items by '{head.names[position]}'"] = {"name": head.names[position]}
-    return found

@@ -2,9 +2,9 @@
 
 from itertools import combinations
 
+from icdcore.reading.cell_lists import list_length
 from icdcore.reading.head import Head
 from icdcore.reading.roles import roles
-from icdcore.reading.separators import list_length
 from icdcore.reading.values import Profile
 
 NARROW = 5
