@@ -1,5 +1,6 @@
 """The `icd` command. It imports nothing heavy until a command runs."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -21,6 +22,8 @@ icd [FILE] [--port N] [--host H] [--no-browser] opens the dashboard. For the res
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may have letters that the terminal lacks.
     arguments = sys.argv[1:]
     if not arguments or arguments[0] not in (*_COMMANDS, "--help", "-h", "--version"):
         arguments = ["open", *arguments]

@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from icdcore import cli
 from icdcore.launcher import server_arguments
+from tests.browser.driver import ICD
 
 
 @pytest.fixture
@@ -29,6 +31,13 @@ def test_distances_go_to_standard_output_and_notes_do_not(icd):
     frame = pd.read_csv(io.StringIO(out), index_col=0)
     assert error is None and "Note:" in notes
     assert [frame.loc["a", "b"], frame.loc["a", "c"], frame.loc["b", "c"]] == pytest.approx([1 / 3, 3 / 4, 1])
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    (tmp_path / "b.csv").write_text("茶,jam\n茶\n", "utf-8")
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([ICD, "inspect", tmp_path / "b.csv"], env=environment, capture_output=True)
+    assert done.returncode == 0 and rb"\u8336 (2), jam (1)" in done.stdout
 
 
 def test_parameters_and_filters(icd):
