@@ -248,3 +248,16 @@ def test_a_customers_name_before_each_basket_is_its_id():
 def test_a_column_of_sets_beside_an_unnamed_index():
     text = pd.DataFrame({"b": [frozenset(row) for row in DRAWN]}).to_csv()
     assert baskets(read(text.encode())) == [set(row) for row in DRAWN]
+
+
+@pytest.mark.parametrize("remarks", [("checked",) * 3, ("", "call back", "")])
+def test_a_column_of_remarks_beside_marks_is_no_item(remarks):
+    table = read(upload("tea,jam,Remarks / 1,0,{} / 0,1,{} / 1,1,{}".format(*remarks)))
+    assert baskets(table) == sets("tea / jam / tea,jam") and noted(table, "Left out", "Remarks")
+
+
+@pytest.mark.parametrize(
+    "cells", ["1,0,1 / 0,1,0 / 1,1,0", "x,,x / ,x, / x,x,", "tea,,Notes / ,jam, / tea,jam,"]
+)
+def test_an_item_may_be_called_notes(cells):
+    assert baskets(read(upload(f"tea,jam,Notes / {cells}"))) == sets("tea,Notes / jam / tea,jam")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from icdcore.reading.head import Head
+from icdcore.reading.roles import roles
 from icdcore.reading.totals import is_total_name
 from icdcore.reading.values import Profile, flag
 
@@ -11,11 +12,8 @@ from icdcore.reading.values import Profile, flag
 def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
     """Those of the columns that say present or absent."""
     marks = {p for p, column in profiles.items() if column.is_flag or column.is_option}
-    # A remark that is the same in every row, and that no other column uses, says nothing about any row.
-    uses = Counter(word for p in marks for word in profiles[p].counts)
-    marks -= {
-        p for p in marks if len(profiles[p].counts) == 1 < len(marks) and _is_own_word(profiles[p], uses)
-    }
+    uses = Counter(word for p in marks for word in profiles[p].values)
+    marks -= {p for p in marks if len(marks) > 1 and _is_lone_remark(head.names[p], profiles[p], uses)}
     in_words = sum(not profiles[p].is_numeric for p in marks) > len(marks) / 2
     amounts = [
         p
@@ -31,14 +29,14 @@ def item_columns(head: Head, profiles: Mapping[int, Profile]) -> list[int]:
     return sorted(marks | set(low) | blank)
 
 
-def _is_own_word(column: Profile, uses: Counter[str]) -> bool:
-    word = next(iter(column.counts))
-    return (
-        column.rows > 5
-        and uses[word] == 1
-        and not column.is_numeric
-        and word.lower() not in ("true", "false")
-    )
+def _is_lone_remark(name: str, column: Profile, uses: Counter[str]) -> bool:
+    """One word that no other column uses: in every row, where it tells none apart, or under `Notes`."""
+    if len(column.values) != 1 or column.is_numeric:
+        return False
+    word = next(iter(column.values))
+    if uses[word] > 1 or word.lower() in ("true", "false", name.lower()):
+        return False
+    return column.filled == column.rows > 5 or "remark" in roles(name)
 
 
 def _is_summary(name: str) -> bool:
