@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 import icdcore
+from icdcore.reading import LAYOUTS, Options
 from tests.browser.driver import ICD
 from tests.manual import PAGES, ROOT, blocks
 
@@ -72,6 +74,13 @@ def test_the_table_of_measures_follows_the_registry():
         cells = re.split(r"(?<!\\)\|", re.search(rf"^\| `{name}` .*", text, re.M)[0])
         assert (cells[4].strip() != "no") == measure.metric
         assert all(f"`{parameter.name}`" in text for parameter in measure.parameters)
+
+
+def test_the_table_of_reading_options_follows_the_reader():
+    text = (ROOT / "docs" / "reading.md").read_text("utf-8").partition("## Options")[2]
+    for option in fields(Options):
+        takers = [name for name, layout in LAYOUTS.items() if layout.takes(option.name)]
+        assert f"| `{option.name}` | {'all' if takers == list(LAYOUTS) else ', '.join(takers)} |" in text
 
 
 def test_every_public_name_exists_and_is_in_the_docs():

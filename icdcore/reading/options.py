@@ -43,14 +43,14 @@ class Options:
     )
     item: str | None = _option("column", "The column of items, or of lists of items.")
     name: str | None = _option("column", "A column with a readable name for each item code.")
-    quantity: str | None = _option("column", "A column of amounts. Lines with 0 or less are left out.")
+    quantity: str | None = _option("column", "A column of amounts. Returns, with 0 or less, are left out.")
     group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.")
     columns: tuple[str, ...] | None = _option(
         "columns",
         "The columns that hold the items: names, numbers, a range such as 2-18, or a pattern with *.",
     )
     id: str | None = _option("column", "The column that names each row.")
-    label: str | None = _option("column", "A column with each row's known class. It makes no items.")
+    label: str | None = _option("column", "A column with each row's known kind. It makes no items.")
     present: str | None = _option("text", "The one value that means present. Any other then means absent.")
     bins: int | None = _option("number", "How many ranges a numeric column is cut into (4). 0 leaves it out.")
     list_separator: str | None = _option(

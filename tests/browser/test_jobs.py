@@ -18,7 +18,7 @@ def test_from_a_till_export_to_substitutes_a_hierarchy_and_a_report(browser, vis
     lines = pd.read_csv(file, dtype={"StockCode": str}).query("Quantity > 0")
     invoices = lines.query("StockCode == '85123A'")["InvoiceNo"].nunique()
 
-    user = press(press(visit().upload(file.name, file.read_bytes()), "Quantity"), "Description")
+    user = press(press(visit().upload(file.name, file.read_bytes()), "Leave out returns"), "Description")
     assert (
         f"T-LIGHT HOLDER (85123A) is in {invoices:,} of {lines['InvoiceNo'].nunique():,} rows" in user.text()
     )

@@ -163,6 +163,6 @@ def _mention_returns(result: Result, name: str, column: Column) -> None:
             f"Counted {counted(returns, 'line')} whose '{name}' is 0 or less as purchases. "
             f"Set quantity to '{name}' to leave them out."
         )
-        result.alternatives[f"Leave out lines whose '{name}' is 0 or less"] = result.settled | {
+        result.alternatives[f"Leave out returns ('{name}' is 0 or less)"] = result.settled | {
             "quantity": name
         }

@@ -31,6 +31,7 @@ _TITLES = {
     "header": "First line",
     "skip": "Lines to skip",
 }
+_SELDOM_NEEDED = ("header", "skip", "separator", "encoding")
 _ANSWERS = {"header": ("Names the columns", "Is data")}
 _SEPARATORS = {character: name for name, character in SEPARATORS.items() if name.isalpha()}
 
@@ -86,7 +87,13 @@ def failed(request: Request, error: InputError) -> None:
     with st.container(border=True):
         if isinstance(error, ReadingError) and (error.raw_lines or error.sheets):
             _raw_lines(error.raw_lines)
-            _controls(request, replace(request.options, layout=error.layout), error.columns, error.sheets)
+            _controls(
+                request,
+                replace(request.options, layout=error.layout),
+                error.columns,
+                error.sheets,
+                refused=True,
+            )
         st.button("Leave this attempt", on_click=sources.dismiss_failure)
 
 
@@ -102,17 +109,20 @@ def _raw_lines(lines: Sequence[str]) -> None:
     st.html(f'<pre class="icd-raw">{body}</pre>')
 
 
-def _controls(request: Request, shown: Options, columns: list[str], sheets: list[str]) -> None:
+def _controls(
+    request: Request, shown: Options, columns: list[str], sheets: list[str], refused: bool = False
+) -> None:
     """A widget for each option of this layout, showing the value in force."""
     layouts = [LAYOUTS[shown.layout]] if shown.layout else list(LAYOUTS.values())
-    with st.container(horizontal=True):
-        for option in fields(Options):
-            about = option.metadata
-            applies = all(layout.takes(option.name) for layout in layouts)
-            needs = (
-                columns if about["kind"].startswith("column") else sheets if option.name == "sheet" else True
-            )
-            if applies and needs:
+    usual = st.container(horizontal=True)
+    title = "Header, separator and encoding"
+    seldom = st.expander(title, expanded=refused).container(horizontal=True)
+    for option in fields(Options):
+        about = option.metadata
+        applies = all(layout.takes(option.name) for layout in layouts)
+        needs = columns if about["kind"].startswith("column") else sheets if option.name == "sheet" else True
+        if applies and needs:
+            with seldom if option.name in _SELDOM_NEEDED else usual:
                 _control(request, shown, option, columns, sheets)
     if request.options.given():
         st.button(
