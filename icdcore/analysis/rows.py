@@ -39,7 +39,8 @@ def nearest_rows(
 ) -> pd.DataFrame:
     """The distinct baskets nearest to a basket, or to the row at a position (which is not its own neighbour).
 
-    Indexed by the position of the first row that holds each; `copies` counts the rows that do.
+    Indexed by the position of the first row that holds each; `copies` counts the rows that do. Where rows
+    have labels, `label` is the commonest among those copies, and `with label` counts the ones that have it.
     """
     require_whole("count", count, 1)
     result.require_from(table.items)
@@ -59,17 +60,22 @@ def nearest_rows(
     away[table.sizes == 0] = np.inf
     if own >= 0:
         away[own] = np.inf
-    rows, copies = _distinct_nearest(table.matrix, away, count)
+    copies = _distinct_nearest(table.matrix, away, count)
+    rows = np.array([equal[0] for equal in copies], np.int64)
     frame = pd.DataFrame(
         {
             "row": [table.row_name(row) for row in rows],
             "basket": [table.basket(row) for row in rows],
             "distance": away[rows].astype(float),
-            "copies": copies,
+            "copies": [len(equal) for equal in copies],
         },
         index=rows,
     )
-    return frame if table.labels is None else frame.assign(label=table.labels[rows])
+    if table.labels is not None:
+        tallies = [table.labels[equal].value_counts() for equal in copies]
+        frame["label"] = pd.Series([tally.idxmax() if tally.any() else None for tally in tallies], rows)
+        frame["with label"] = [int(tally.to_numpy().max(initial=0)) for tally in tallies]
+    return frame
 
 
 def example_row(table: Table, item: str) -> int:
@@ -143,16 +149,18 @@ def _with_rounding(distances: Any) -> Any:
     return distances * (1 + 2e-6) + 1e-6
 
 
-def _distinct_nearest(matrix: Rows, away: Floats, count: int) -> tuple[Ints, Ints]:
-    """Widen the search until it holds `count` different baskets, since equal rows would fill the list."""
+def _distinct_nearest(matrix: Rows, away: Floats, count: int) -> list[Ints]:
+    """The rows that hold each of the `count` nearest baskets. Equal rows would fill a list, so it widens."""
     marks = np.random.default_rng(0).integers(2**62, size=matrix.shape[1], dtype=np.uint64)
     wanted = 8 * count
     while True:
         reach = np.partition(away, wanted)[wanted] if wanted < len(away) else np.inf
         near = np.flatnonzero((away <= _with_rounding(reach)) & np.isfinite(away))
         # The sum of its items' random marks identifies a basket.
-        _, firsts, copies = np.unique(matrix[near].astype(np.uint64) @ marks, True, return_counts=True)
+        _, firsts, baskets = np.unique(matrix[near].astype(np.uint64) @ marks, True, return_inverse=True)
         if len(firsts) >= count or reach == np.inf:
             order = np.lexsort((near[firsts], away[near[firsts]]))[:count]
-            return near[firsts[order]], copies[order]
+            by_basket = near[np.argsort(baskets, kind="stable")]
+            ends = np.r_[0, np.bincount(baskets).cumsum()]
+            return [by_basket[ends[basket] : ends[basket + 1]] for basket in order]
         wanted = 4 * max(wanted, len(near))

@@ -125,20 +125,24 @@ def neighbours(
 
 
 def nearest_rows(result: Distances, found: pd.DataFrame, basket: Sequence[str]) -> str:
-    """One measure's nearest rows to `basket`. A long one is shown by how it differs."""
+    """One measure's nearest rows to `basket`. A long one that is much the same is shown by how it differs."""
 
     def words(other: list[str]) -> str:
-        if len(whole := ", ".join(other)) <= 70:
-            return whole
         more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
+        if len(whole := ", ".join(other)) <= 70 or len(less) >= len(basket) / 2:
+            return whole if len(other) <= 8 else f"{', '.join(other[:8])}, …"
         changes = [
             f"{sign} {', '.join(s[:5])}{', …' * (len(s) > 5)}" for sign, s in (("+", more), ("−", less)) if s
         ]
         return "The same" + (f" {' '.join(changes)}" if changes else " items")
 
-    columns = {"Basket": map(words, found["basket"]), "Rows": map("{:,}".format, found["copies"])}
+    columns: dict[str, Iterable[str]] = {"Basket": map(words, found["basket"])}
+    columns["Rows"] = map("{:,}".format, found["copies"])
     if "label" in found:
-        columns["Label"] = map(str, found["label"].astype(object).fillna(""))
+        columns["Label"] = (
+            "" if not some else str(label) if some == rows else f"{label} ({some:,} of {rows:,})"
+            for label, some, rows in found[["label", "with label", "copies"]].to_numpy()
+        )
     columns["Distance"] = map(number, found["distance"])
     body = table(list(columns), zip(*columns.values(), strict=True))
     return card(heading_of(result), "", body, colour_of(result.measure), key=result.measure)

@@ -11,14 +11,34 @@ function backgroundOf(element) {
   return "#fff";
 }
 
+const span = ({ range: [from, to] }) => Math.abs(to - from);
+
+// How far an axis's names in view would reach, or 0 if `length` pixels could never hold them all.
+function namesReach(axis, length, family) {
+  if (span(axis) * PIXELS_A_NAME > length) return 0;
+  const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+  ruler.font = `${axis.tickfont.size}px ${family}`;
+  const first = Math.ceil(Math.min(...axis.range));
+  const names = Array.from({ length: Math.ceil(span(axis)) }, (_, step) => axis.labelalias[first + step] ?? "");
+  return Math.max(0, ...names.map((name) => ruler.measureText(name.replace(/&#?\w+;/g, "&")).width));
+}
+
+// In a matrix, each axis's names take their room from the other axis.
+function matrixRoom({ xaxis, yaxis, margin }, width, height, family) {
+  const share = ({ domain: [from, to] }) => to - from;
+  return {
+    xaxis: share(xaxis) * (width - margin.l - margin.r - namesReach(yaxis, height, family)),
+    yaxis: share(yaxis) * (height - margin.t - margin.b - namesReach(xaxis, width, family)),
+  };
+}
+
 // Names show only once there is room for all of those in view. A few of them would mislead.
-function nameTicks(layout, width, height) {
+function nameTicks(layout, width, height, family) {
   const settings = {};
   const named = layout.meta?.named ?? [];
-  const room = named.length > 1 ? { xaxis: width - 130, yaxis: 0.82 * height - 70 } : { yaxis: height - 60 };
+  const room = named.length > 1 ? matrixRoom(layout, width, height, family) : { yaxis: height - 60 };
   for (const name of named) {
-    const [from, to] = layout[name].range;
-    const fits = room[name] / Math.abs(to - from) >= PIXELS_A_NAME;
+    const fits = room[name] / span(layout[name]) >= PIXELS_A_NAME;
     settings[name] = { showticklabels: fits, tickmode: "linear", tick0: 0, dtick: fits ? 1 : 1e6 };
   }
   return settings;
@@ -69,7 +89,7 @@ function paint(plot) {
     font: { family: style.fontFamily, color: style.color, size: 13 },
     modebar: { bgcolor: background, color: "#8a919c", activecolor: style.color },
   };
-  for (const [name, ticks] of Object.entries(nameTicks(layout, width, height))) {
+  for (const [name, ticks] of Object.entries(nameTicks(layout, width, height, style.fontFamily))) {
     themed[name] = { ...layout[name], ...ticks, range: [...layout[name].range] };
   }
   const buttons = [

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 import icdcore
 from icdcore import InputError, Segment, Table, distances, row_distance
+from icdcore.figures import cards
 from tests import naive
 from tests.tables import as_sets, baskets, random_table
 
@@ -123,3 +124,12 @@ def test_balanced_rows_and_segments_are_cosines_with_half_of_the_weight_kept(sho
     centroids = [smooth[held[:, shop.position(item)]].mean(axis=0) for item in ("Coke", "Eggs")]
     found = icdcore.compare_segments(shop, result, [Segment("Coke"), Segment("Eggs")])
     np.testing.assert_allclose(found.to_frame(), cdist(centroids, centroids, "cosine"), atol=1e-9)
+
+
+def test_equal_rows_show_their_commonest_label():
+    rows = [["a", "b"]] * 4 + [["a"], ["b", "c"]]
+    table = Table.from_baskets(rows, labels=["west", "east", None, "east", "west", None])
+    result = distances(table, "jaccard")
+    found = icdcore.nearest_rows(table, result, ["a", "b"])
+    assert found["label"][:2].tolist() == ["east", "west"] and found["with label"].tolist() == [2, 1, 0]
+    assert "east (2 of 4)" in cards.nearest_rows(result, found, ["a", "b"])

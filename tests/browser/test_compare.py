@@ -1,5 +1,6 @@
 import io
 import subprocess
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -43,6 +44,22 @@ def test_hover_zoom_and_a_click_on_a_cell(visit, shop_results):
     user.page.mouse.click(*user.point("heatmap-icd", x, y))
     user.page.wait_for_url("**/items**")
     assert user.settle().facts()["ICD"] == f"{shop_results['icd'].between('Coke', 'Pepsi'):.3f}"
+
+
+@pytest.mark.parametrize("stem", ["Tea", "Green beans and onion casserole"])
+def test_names_on_a_heatmap_never_overlap(visit, stem):
+    lines = (",".join(f"{stem} {(row * step) % 13}" for step in (1, 2, 5)) for row in range(40))
+    user = visit("?measures=icd").upload("dishes.csv", "\n".join(lines))
+
+    def tops(name):
+        names = user.chart(name).locator(".ytick text")
+        return sorted(names.evaluate_all("names => names.map(name => name.getBoundingClientRect().top)"))
+
+    large = tops("heatmap-icd")
+    user.go("Kernel lab")
+    small = tops("heatmap-lab")
+    assert len(large) == 13 and len(small) == (13 if stem == "Tea" else 0)
+    assert all(below - above >= 10 for found in (large, small) for above, below in pairwise(found))
 
 
 def test_the_table_searches_downloads_and_leads_to_the_explanation(visit, shop_results):

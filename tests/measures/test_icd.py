@@ -10,7 +10,7 @@ import icdcore
 from icdcore import InputError, Table, distances
 from icdcore.loops import packing
 from icdcore.loops.smoothing import padded, smoothed_sums
-from icdcore.measures.icd.collapse import check_collapse
+from icdcore.measures.icd.collapse import Collapse, check_collapse
 from icdcore.measures.icd.starts import Ends
 from tests import naive
 from tests.tables import as_sets, baskets, random_table, small_tables
@@ -222,3 +222,15 @@ def test_a_collapse_takes_both_one_axis_and_basket_size(axis, size):
     found = check_collapse(values, places if size else np.random.default_rng(0).permutation(places))
     assert (found.axis_share > 0.9, found.size_correlation > 0.9) == (axis, size)
     assert found.collapsed == (axis and size)
+
+
+@pytest.mark.parametrize(
+    ("axis_share", "size_correlation", "verdict"),
+    [
+        (0.95, 0.95, "Collapsed onto basket size"),
+        (0.67, 0.88, "No collapse, but basket size decides much"),
+        (0.95, 0.2, "No collapse"),
+    ],
+)
+def test_the_collapse_verdict(axis_share, size_correlation, verdict):
+    assert Collapse(axis_share, size_correlation, 50).verdict == verdict

@@ -12,6 +12,7 @@ _MOST_ITEMS = 500
 # A handful of items line up by chance.
 _FEWEST_ITEMS = 10
 _COLLAPSED = 0.9
+_SWAYED = 0.8
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Collapse:
     def verdict(self) -> str:
         if self.item_count < _FEWEST_ITEMS:
             return "Too few items to judge a collapse"
-        return "Collapsed onto basket size" if self.collapsed else "No collapse"
+        if self.collapsed:
+            return "Collapsed onto basket size"
+        return "No collapse" + ", but basket size decides much" * (self.size_correlation > _SWAYED)
 
     @property
     def sentence(self) -> str:

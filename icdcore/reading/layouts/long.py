@@ -90,6 +90,7 @@ def build(cells: Cells, options: Options) -> Result:
     )
     settled = {"basket": head.named(plan.basket), "item": head.names[plan.item], "name": head.name(plan.name)}
     settled |= {"quantity": head.name(plan.quantity), "group": head.named(plan.groups)}
+    settled["label"] = head.name(plan.label)
     result = Result(matrix, names, sentence, settled, notes, other_plans(head, plan))
     parts = [key.words.take(key.codes[a_line]) for key in keys]
     result.extras["row_ids"] = row_ids(pc.binary_join_element_wise(*parts, " / "))
