@@ -1,4 +1,4 @@
-"""The dashboard: navigation, and the sidebar that every page shares."""
+"""The dashboard: navigation, and the sidebar that the pages share."""
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -39,7 +39,8 @@ def main() -> None:
     links.follow()
     messages = st.empty()
     try:
-        sidebar.show()
+        if page.url_path != "learn":  # The lessons bring their own data.
+            sidebar.show()
         page.run()
     except InputError as error:
         text.notes(error.args, "error")

@@ -97,7 +97,7 @@ def test_next_visits_every_step_of_the_guide_and_each_fits_a_projector(visit):
 def test_a_lesson_survives_a_change_of_data_and_a_bad_link(visit):
     visitor = visit("learn?learn.lesson=circle&learn.step=5&learn.circle.iteration=9999")
     assert "it must be a whole number from 1 to 60" in visitor.text()
-    visitor.choose("data", "The paper's nine rows")
+    visitor.go("Compare").choose("data", "The paper's nine rows").go("Learn")
     assert answers(visitor, "circle-maths") == [f"{steps_of(1)[5]['A', 'B']:.3f}"]
 
 
@@ -108,3 +108,10 @@ def test_the_retail_table_needs_its_sample(visit, request, tmp_path, downloaded)
         words = visit("learn?learn.lesson=distance&learn.step=diagonal", url=server.url).text()
     assert ("−0.36364" in words and "0.61631" in words) == downloaded
     assert ("not on this machine" in words) != downloaded
+
+
+def test_the_sidebar_makes_way_for_a_lesson_and_comes_back_as_it_was(visit):
+    user = visit("?measures=jaccard").upload("own.csv", "a,b\na,b\na,c\nc\n").type("top", 2).go("Learn")
+    assert user.page.get_by_test_id("stSidebar").is_hidden()
+    assert user.go("Compare").card("jaccard") == [("b", "0.333")]
+    assert user.widget("top").locator("input").input_value() == "2" and user.widget("data").is_visible()

@@ -51,7 +51,6 @@ def show(lessons: Sequence[Lesson]) -> None:
             steps.buttons("Step", label_visibility="collapsed")
         _show_step(step, "-".join(here))
         st.html(f'<p class="icd-try"><b>Try this</b> {escape(step.try_this)}</p>')
-    st.sidebar.caption("The lessons use their own data, whatever is chosen here.")
 
 
 def _show_step(step: Step, name: str) -> None:
