@@ -67,7 +67,7 @@ def attend(url: str, number: int, baskets: list[list[str]], opened: Any) -> Reco
         while time.monotonic() < end:
             time.sleep(random.exponential(3))
             draw = random.random()
-            if draw < 0.1:
+            if draw < 0.1 and client.page != "learn":  # It has no sidebar.
                 rows = random.choice(len(baskets), 3000)
                 file = "".join(
                     ",".join(f"pupil-{number}-{name}" for name in baskets[r]) + "\n" for r in rows

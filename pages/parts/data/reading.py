@@ -167,7 +167,8 @@ def _control(
     elif kind == "columns":
         offered = list(dict.fromkeys([*columns, *(value or ())]))
         look |= {"width": 880 if name == "columns" else 416, "accept_new_options": name == "columns"}
-        st.multiselect(title, offered, value or (), placeholder="None", wrap=True, **look)
+        empty = "All that hold items" if name == "columns" else "None"
+        st.multiselect(title, offered, value or (), placeholder=empty, wrap=True, **look)
     elif kind == "flag":
         select(dict(zip((True, False), _ANSWERS.get(name, ("Yes", "No")), strict=True)))
     elif kind == "number":
