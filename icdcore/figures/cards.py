@@ -127,13 +127,16 @@ def neighbours(
 def nearest_rows(result: Distances, found: pd.DataFrame, basket: Sequence[str]) -> str:
     """One measure's nearest rows to `basket`. A long one that is much the same is shown by how it differs."""
 
+    def first(names: list[str], most: int) -> str:
+        return ", ".join(names if len(names) <= most else [*names[:most], "…"])
+
     def words(other: list[str]) -> str:
+        if len(whole := ", ".join(other)) <= 70:
+            return whole
         more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
-        if len(whole := ", ".join(other)) <= 70 or len(less) >= len(basket) / 2:
-            return whole if len(other) <= 8 else f"{', '.join(other[:8])}, …"
-        changes = [
-            f"{sign} {', '.join(s[:5])}{', …' * (len(s) > 5)}" for sign, s in (("+", more), ("−", less)) if s
-        ]
+        if len(less) >= len(basket) / 2:
+            return first(other, 8)
+        changes = [f"{sign} {first(names, 5)}" for sign, names in (("+", more), ("−", less)) if names]
         return "The same" + (f" {' '.join(changes)}" if changes else " items")
 
     columns: dict[str, Iterable[str]] = {"Basket": map(words, found["basket"])}

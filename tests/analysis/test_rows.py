@@ -133,3 +133,20 @@ def test_equal_rows_show_their_commonest_label():
     found = icdcore.nearest_rows(table, result, ["a", "b"])
     assert found["label"][:2].tolist() == ["east", "west"] and found["with label"].tolist() == [2, 1, 0]
     assert "east (2 of 4)" in cards.nearest_rows(result, found, ["a", "b"])
+
+
+LONG_NAMES = [f"product number {letter}" for letter in "abcdefghij"]
+
+
+@pytest.mark.parametrize(
+    ("row", "query", "shown"),
+    [
+        (list("abcdefghij"), ["a"], "a, b, c, d, e, f, g, h, i, j"),
+        (LONG_NAMES, LONG_NAMES[:-1], "The same + product number j"),
+        (LONG_NAMES, [LONG_NAMES[0], "tea"], ", ".join(LONG_NAMES[:8]) + ", …"),
+    ],
+)
+def test_a_row_is_shown_whole_or_by_how_it_differs_or_by_its_start(row, query, shown):
+    table = Table.from_baskets([row, ["tea"]])
+    result = distances(table, "jaccard")
+    assert f">{shown}<" in cards.nearest_rows(result, icdcore.nearest_rows(table, result, query), query)

@@ -31,7 +31,9 @@ class Collapse:
             return "Too few items to judge a collapse"
         if self.collapsed:
             return "Collapsed onto basket size"
-        return "No collapse" + ", but basket size decides much" * (self.size_correlation > _SWAYED)
+        if self.size_correlation > _SWAYED:
+            return "No collapse, but basket size decides much"
+        return "No collapse"
 
     @property
     def sentence(self) -> str:
