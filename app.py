@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from pages.parts import startup
 
 # A page's address differs from its file's name, or Streamlit's test runner would skip this file.

@@ -23,8 +23,8 @@ VISITORS, SECONDS, CACHE_MB = 30, 120, 256
 _PAGES = "", "data", "items", "clusters", "rows", "lab", "learn"
 # The real command, with a line in its log for everything that the cache has to compute.
 _LOGGED = """
-import hashlib, sys, icdcore.cli, icdcore.home
-sys.path.insert(0, str(icdcore.home.APP_FOLDER))
+import hashlib, sys, icdcore.cli, icdcore.common.home
+sys.path.insert(0, str(icdcore.common.home.APP_FOLDER))
 from pages.parts.cache import CACHE
 store = CACHE._store
 def logged(key, value):

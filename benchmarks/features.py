@@ -7,7 +7,7 @@ from functools import partial
 import icdcore
 from benchmarks.timing import data_file, duration, header, row
 from icdcore import export
-from icdcore.analysis.rows import example_row
+from icdcore.analysis.rows.search import example_row
 
 # The file, and how many items to keep.
 INPUTS = {

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gensim.models import Word2Vec  # type: ignore[import-untyped]
 
-from icdcore.arrays import Floats
+from icdcore.common.arrays import Floats
 from icdcore.table import Table
 
 UNTUNED = {"vector_size": 32, "window": 20, "negative": 10, "epochs": 10}

@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 import icdcore
-from icdcore.analysis.quality import group_score, twin_test
-from icdcore.arrays import Floats
-from icdcore.matrix import Distances
+from icdcore.analysis.evaluation.quality import group_score, twin_test
+from icdcore.common.arrays import Floats
 from icdcore.measures.icd import balanced, lengths
+from icdcore.measures.matrix import Distances
 from icdcore.reading import read, read_groups
 from icdcore.samples import supermarket
 from icdcore.table import Table

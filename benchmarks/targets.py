@@ -12,10 +12,10 @@ import icdcore
 from benchmarks.item2vec import item2vec
 from benchmarks.timing import data_file, duration, header, medians, row
 from icdcore import Table
-from icdcore.loops.cityblock import cityblock
-from icdcore.loops.packing import pack_rows
-from icdcore.loops.smoothing import padded, smoothed_sums
-from icdcore.loops.threads import CORES
+from icdcore.compiled.cityblock import cityblock
+from icdcore.compiled.packing import pack_rows
+from icdcore.compiled.smoothing import padded, smoothed_sums
+from icdcore.compiled.threads import CORES
 
 
 def plain_icd(table: Table, iterations: int = 10) -> Any:

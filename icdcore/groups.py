@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from icdcore.errors import InputError
-from icdcore.names import is_missing
+from icdcore.common.errors import InputError
+from icdcore.common.names import is_missing
 
 
 @dataclass(frozen=True)

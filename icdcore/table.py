@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from icdcore.arrays import Flags, Ints
-from icdcore.errors import InputError, counted, require_whole, some
+from icdcore.common.arrays import Flags, Ints
+from icdcore.common.errors import InputError, pluralise, quote_some, require_whole
+from icdcore.common.names import is_missing, locate, require_distinct
 from icdcore.groups import Groups
-from icdcore.names import is_missing, locate, require_distinct
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,15 +53,15 @@ class Table:
     def __post_init__(self) -> None:
         rows, columns = self.matrix.shape
         if len(self.items) != columns:
-            raise InputError(f"There are {len(self.items):,} item names for {counted(columns, 'column')}.")
+            raise InputError(f"There are {len(self.items):,} item names for {pluralise(columns, 'column')}.")
         for name, values in (("row ids", self.row_ids), ("row labels", self.labels)):
             if values is not None and len(values) != rows:
-                raise InputError(f"There are {len(values):,} {name} for {counted(rows, 'row')}.")
+                raise InputError(f"There are {len(values):,} {name} for {pluralise(rows, 'row')}.")
         require_distinct(self.items)
         used = self.counts > 0
         if not used.all():
             unused = [self.items[i] for i in np.flatnonzero(~used)]
-            note = f"Left out {counted(len(unused), 'item')} that no row holds: {some(unused)}."
+            note = f"Left out {pluralise(len(unused), 'item')} that no row holds: {quote_some(unused)}."
             vars(self).update(self._columns(used), notes=[*self.notes, note], counts=self.counts[used])
 
     @classmethod
@@ -83,7 +83,7 @@ class Table:
                 blanks += 1
             indptr.append(len(indices))
         matrix = ones_matrix(np.array(indptr), np.array(indices, np.int64), len(positions))
-        notes = [f"Left out {counted(blanks, 'blank or missing name')}."] if blanks else []
+        notes = [f"Left out {pluralise(blanks, 'blank or missing name')}."] if blanks else []
         return cls(matrix, list(positions), notes)._with(**extras)
 
     @classmethod
@@ -107,7 +107,7 @@ class Table:
                 "Use 0 for absent, and 1 or a count for present."
             )
         other = int(np.count_nonzero(values.data != 1))
-        notes = [f"Counted {counted(other, 'positive value')} other than 1 as present."] if other else []
+        notes = [f"Counted {pluralise(other, 'positive value')} other than 1 as present."] if other else []
         ones = ones_matrix(values.indptr, values.indices, values.shape[1])
         return cls(ones, [str(item) for item in items], notes)._with(**extras)
 
@@ -214,7 +214,7 @@ class Table:
         kept[self.positions(always)] = True
         if kept.all():
             return self
-        note = f"Kept {kept.sum():,} of {counted(len(kept), 'item')}."
+        note = f"Kept {kept.sum():,} of {pluralise(len(kept), 'item')}."
         return replace(self, **self._columns(kept), notes=[*self.notes, note])
 
     def keep_rows(self, min_size: int = 0, max_size: int | None = None) -> Table:
@@ -223,7 +223,7 @@ class Table:
         if kept.all():
             return self
         sizes = f"at least {min_size:,}" if max_size is None else f"{min_size:,} to {max_size:,}"
-        note = f"Kept {kept.sum():,} of {counted(len(kept), 'row')}: those whose size is {sizes}."
+        note = f"Kept {kept.sum():,} of {pluralise(len(kept), 'row')}: those whose size is {sizes}."
         return self.take_rows(np.flatnonzero(kept), note)
 
     def drop_empty_rows(self) -> Table:
@@ -289,8 +289,8 @@ class Table:
         return {"matrix": self.matrix[:, positions], "items": [self.items[i] for i in positions]}
 
     def __repr__(self) -> str:
-        sizes = counted(self.row_count, "row"), counted(len(self.items), "item")
-        return f"<Table of {sizes[0]}, {sizes[1]} and {counted(self.matrix.nnz, 'one')}>"
+        sizes = pluralise(self.row_count, "row"), pluralise(len(self.items), "item")
+        return f"<Table of {sizes[0]}, {sizes[1]} and {pluralise(self.matrix.nnz, 'one')}>"
 
 
 def _numbers(matrix: Any) -> Any:

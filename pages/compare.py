@@ -1,6 +1,6 @@
 """Compare: the measures side by side."""
 
-from icdcore.script import call
+from icdcore.export.script import call
 from pages.parts import takeaway, text
 from pages.parts.data import alternatives
 from pages.parts.views import agreement, heatmaps, neighbours, pairs, scoreboard

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from icdcore import cli
-from icdcore.launcher import server_arguments
+from icdcore.cli.launcher import server_arguments
 from tests.browser.driver import ICD
 
 

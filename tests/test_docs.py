@@ -58,7 +58,7 @@ def test_the_commands_run(page, beside_baskets):
 def test_every_option_on_the_command_line_page_exists():
     import typer
 
-    from icdcore.terminal.commands import COMMANDS
+    from icdcore.cli.commands import COMMANDS
 
     app = typer.Typer()
     for name, command in COMMANDS.items():

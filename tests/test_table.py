@@ -5,7 +5,7 @@ from scipy import sparse
 
 import icdcore
 from icdcore import InputError, Table
-from icdcore.filters import Filters
+from icdcore.project.filters import Filters
 from tests.tables import baskets
 
 

@@ -24,7 +24,7 @@ PALETTE = (
 LOG_FLOOR = 1e-12  # A log axis cannot show 0.
 
 
-def plain(text: object) -> str:
+def escape_plotly(text: object) -> str:
     """Text that Plotly shows as it is, rather than as tags, mathematics or a template."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
@@ -41,7 +41,7 @@ def labels(names: Iterable[object], longest: int = 40) -> list[str]:
         if uses[name] > 1 and name != full[position]:
             seen[name] += 1
             short[position] = f"{name} #{seen[name]}"
-    return [plain(name) for name in short]
+    return [escape_plotly(name) for name in short]
 
 
 def text_width(text: str) -> int:
@@ -50,7 +50,7 @@ def text_width(text: str) -> int:
 
 
 def title_of(measure: str) -> str:
-    return MEASURES[measure].title if measure in MEASURES else plain(measure)
+    return MEASURES[measure].title if measure in MEASURES else escape_plotly(measure)
 
 
 def colour_of(measure: str) -> str:

@@ -5,12 +5,12 @@ from html import escape
 
 import pandas as pd
 
-from icdcore.analysis.clusters import Clusters
-from icdcore.analysis.labels import LabelComparison
-from icdcore.errors import counted
+from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.rows.labels import LabelComparison
+from icdcore.common.errors import pluralise
 from icdcore.figures.base import FIRST, GREY, colour_of, nth_colour, text_width, title_of
-from icdcore.matrix import Distances
 from icdcore.measures import MEASURES, RECOMMENDED
+from icdcore.measures.matrix import Distances
 
 _UNDIVIDED = 8  # A cluster of up to this many items is listed on one line.
 
@@ -181,7 +181,7 @@ def typical_items(found: LabelComparison, most: int = 5) -> str:
         own = typical[typical["label"] == name].head(most).to_numpy()
         lines = [escape(f"{item}: {here:.0%}, against {there:.0%}") for _, item, here, there in own]
         if lines:
-            entries.append(_entry(name, counted(size, "row"), lines, FIRST))
+            entries.append(_entry(name, pluralise(size, "row"), lines, FIRST))
         else:
             plain.append(name)
     if plain:

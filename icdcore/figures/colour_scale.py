@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageColor
 from plotly.colors import sequential
 
-from icdcore.arrays import Floats
+from icdcore.common.arrays import Floats
 
 LEVELS = 256
 _CLOSE_IS_BRIGHT = tuple(sequential.Viridis_r)

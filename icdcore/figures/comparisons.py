@@ -10,12 +10,12 @@ from icdcore.figures.base import (
     Figure,
     axis,
     colour_of,
+    escape_plotly,
     figure,
     labels,
     line,
     name_axis,
     nth_colour,
-    plain,
     text_width,
     title_of,
 )
@@ -59,7 +59,10 @@ def pair_scatter(pairs: pd.DataFrame, across: str, up: str) -> Figure:
         "mode": "markers",
         "x": pairs[across].to_numpy(),
         "y": pairs[up].to_numpy(),
-        "text": [f"{plain(a)}<br>{plain(b)}" for a, b in zip(pairs["item A"], pairs["item B"], strict=True)],
+        "text": [
+            f"{escape_plotly(a)}<br>{escape_plotly(b)}"
+            for a, b in zip(pairs["item A"], pairs["item B"], strict=True)
+        ],
         "marker": {"color": colour_of(up), "size": 5 if len(pairs) > 100 else 9, "opacity": 0.5},
         "hovertemplate": "%{text}<br><b>%{x:.4~f}, %{y:.4~f}</b><extra></extra>",
     }
@@ -120,7 +123,7 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
         290 * half / max(ranks.shape[1], 3) * (1.0 if any(map(str.isupper, ranks.index)) else 1.3)
     )
     for number, (name, row) in enumerate(zip(labels(ranks.index, longest), ranks.to_numpy(), strict=True)):
-        whole = plain(ranks.index[number])
+        whole = escape_plotly(ranks.index[number])
         trace = line(across, heights[number].repeat(3), nth_colour(number), 1.6, mode="lines+text")
         traces.append(
             trace

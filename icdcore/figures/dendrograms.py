@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.analysis.clusters import Clusters
-from icdcore.analysis.tanglegram import Tanglegram
-from icdcore.analysis.trees import Tree
-from icdcore.arrays import Flags, Floats
+from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.tanglegram import Tanglegram
+from icdcore.analysis.clustering.trees import Tree
+from icdcore.common.arrays import Flags, Floats
 from icdcore.figures.base import (
     GREY,
     PALETTE,

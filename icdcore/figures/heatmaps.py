@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from PIL import ImageColor
 
-from icdcore.analysis.trees import Tree
-from icdcore.arrays import Floats, Ints
-from icdcore.figures.base import GREY, Figure, axis, figure, group_colours, labels, line, plain
+from icdcore.analysis.clustering.trees import Tree
+from icdcore.common.arrays import Floats, Ints
+from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, group_colours, labels, line
 from icdcore.figures.colour_scale import LEVELS, Scale, picture
 from icdcore.figures.dendrograms import branches, on_unit_scale
 
@@ -152,7 +152,7 @@ def _header(tree: Tree | None, groups: Sequence[str | None] | None, colour: str)
                 "yaxis": "y2",
                 "y0": -0.12,
                 "dy": 0.18,
-                "customdata": [[plain(group or "no group") for group in groups]],
+                "customdata": [[escape_plotly(group or "no group") for group in groups]],
                 "hovertemplate": "%{x}<br><b>%{customdata}</b><extra></extra>",
             }
         )

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.analysis.sweep import Sweep
-from icdcore.analysis.tuning import KernelView
+from icdcore.analysis.evaluation.sweep import Sweep
+from icdcore.analysis.evaluation.tuning import KernelView
 from icdcore.figures.base import (
     GREY,
     LOG_FLOOR,

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from PIL import ImageColor
 
-from icdcore.analysis.clusters import Clusters
-from icdcore.analysis.maps import Map
-from icdcore.analysis.trees import Tree
-from icdcore.arrays import Flags, Floats
+from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.maps import Map
+from icdcore.analysis.clustering.trees import Tree
+from icdcore.common.arrays import Flags, Floats
 from icdcore.figures.base import (
     FIRST,
     GREY,

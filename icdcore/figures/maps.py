@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from icdcore.analysis.maps import Map
-from icdcore.arrays import Ints
-from icdcore.figures.base import GREY, Figure, axis, figure, labels, line, plain, text_width
+from icdcore.analysis.clustering.maps import Map
+from icdcore.common.arrays import Ints
+from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, labels, line, text_width
 
 _LONGEST = 28
 _SIDES = {-1: "left", 0: "center", 1: "right"}
@@ -24,7 +24,7 @@ def item_scatter(
         "x": placed.points[:, 0],
         "y": placed.points[:, 1],
         "text": [
-            f"<b>{plain(item)}</b><br>{plain(kind or 'no group')}"
+            f"<b>{escape_plotly(item)}</b><br>{escape_plotly(kind or 'no group')}"
             for item, kind in zip(placed.items, kinds, strict=True)
         ],
         "marker": {

@@ -6,8 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from icdcore.arrays import Ints
-from icdcore.figures.base import FIRST, GREY, SECOND, Figure, axis, figure, labels, line, name_axis, plain
+from icdcore.common.arrays import Ints
+from icdcore.figures.base import (
+    FIRST,
+    GREY,
+    SECOND,
+    Figure,
+    axis,
+    escape_plotly,
+    figure,
+    labels,
+    line,
+    name_axis,
+)
 
 
 def item_bars(
@@ -111,7 +122,7 @@ def _caption(text: str, x: float) -> dict[str, Any]:
         "yanchor": "top",
         "xanchor": "center",
     }
-    return {"text": plain(text), "showarrow": False} | place
+    return {"text": escape_plotly(text), "showarrow": False} | place
 
 
 def _bars(values: Any, names: list[str], colour: Any, form: str = ".4~f") -> dict[str, Any]:
@@ -121,7 +132,7 @@ def _bars(values: Any, names: list[str], colour: Any, form: str = ".4~f") -> dic
         "x": values,
         "y": np.arange(len(values)),
         "width": 0.75,
-        "customdata": [plain(name) for name in names],
+        "customdata": [escape_plotly(name) for name in names],
         "marker": {"color": colour},
         "hovertemplate": f"%{{customdata}}<br><b>%{{x:{form}}}</b><extra></extra>",
     }

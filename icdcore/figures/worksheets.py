@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from icdcore.analysis.axioms import Axiom
+from icdcore.analysis.clustering.axioms import Axiom
 from icdcore.figures.base import FIRST, SECOND, colour_of, title_of
 from icdcore.table import Table
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from icdcore.errors import InputError, counted, require_choice, require_type, some
-from icdcore.limits import MAX_ITEMS
+from icdcore.common.errors import InputError, pluralise, quote_some, require_choice, require_type
+from icdcore.common.limits import MAX_ITEMS
+from icdcore.common.progress import Progress
 from icdcore.measures.registry import DEFAULT_MEASURES, MEASURES, RECOMMENDED, Measure
-from icdcore.progress import Progress
 
 if TYPE_CHECKING:
-    from icdcore.matrix import Distances
+    from icdcore.measures.matrix import Distances
     from icdcore.table import Table
 
 __all__ = ["DEFAULT_MEASURES", "MEASURES", "RECOMMENDED", "Measure", "distances", "require_comparable"]
@@ -30,8 +30,8 @@ def distances(
     entry = MEASURES[measure]
     known = [parameter.name for parameter in entry.parameters] + (["keep_steps"] if entry.iterated else [])
     if unknown := [name for name in parameters if name not in known]:
-        takes = f"It takes {some(known, 20)}." if known else "It takes none."
-        raise InputError(f"{measure} has no parameter {some(unknown)}. {takes}")
+        takes = f"It takes {quote_some(known, 20)}." if known else "It takes none."
+        raise InputError(f"{measure} has no parameter {quote_some(unknown)}. {takes}")
     result: Distances = entry.load()(table, progress, **parameters)
     return replace(result, measure=measure, parameters=parameters)
 
@@ -44,7 +44,7 @@ def require_comparable(table: Table) -> None:
     if count < 2:
         causes = "".join(f" {note}" for note in table.notes)
         raise InputError(
-            f"There are too few items: {counted(count, 'item')}, and a distance needs 2.{causes}"
+            f"There are too few items: {pluralise(count, 'item')}, and a distance needs 2.{causes}"
         )
     if count > MAX_ITEMS:
         raise InputError(

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from icdcore.arrays import Flags, Ints
-from icdcore.errors import counted, some
-from icdcore.loops.pairs import count_pairs
-from icdcore.progress import Progress
+from icdcore.common.arrays import Flags, Ints
+from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.progress import Progress
+from icdcore.compiled.pairs import count_pairs
 from icdcore.table import Table
 
 
@@ -22,4 +22,4 @@ def without_context(shared: Ints) -> Flags:
 def name_items(table: Table, chosen: Flags, remark: str) -> list[str]:
     """A note such as `2 items in every row ('a', 'b'): ...`, or none. `remark` has `{}` for the names."""
     names = [table.items[i] for i in np.flatnonzero(chosen)]
-    return [f"{counted(len(names), 'item')} {remark.format(f'({some(names)})')}"] if names else []
+    return [f"{pluralise(len(names), 'item')} {remark.format(f'({quote_some(names)})')}"] if names else []

@@ -4,8 +4,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from icdcore.matrix import Distances
-from icdcore.progress import Progress
+from icdcore.common.progress import Progress
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.errors import InputError
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Distances
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import InputError
+from icdcore.common.progress import Progress
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import name_items, shared_rows
-from icdcore.progress import Progress
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 
@@ -33,7 +33,7 @@ class Overlap:
             both = shared[band].astype(float)
             values[band] = self.formula(both, counts[band, None], counts, table.row_count, **parameters)
 
-        each_band(fill, len(counts))
+        parallel_bands(fill, len(counts))
         np.fill_diagonal(values, 0)
         return Distances(values, table.items, notes=self.notes(table))
 

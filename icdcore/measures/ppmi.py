@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Distances, Profiles
+from icdcore.common.progress import Progress, report, subtask
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import name_items, shared_rows
-from icdcore.progress import Progress, portion, report
+from icdcore.measures.matrix import Distances, Profiles
 from icdcore.table import Table
 
 # Flattens the context totals, or rare contexts would get the largest scores.
@@ -14,7 +14,7 @@ _CONTEXT_POWER = 0.75
 
 def ppmi(table: Table, progress: Progress | None) -> Distances:
     """1 − cos(v_A, v_B), where v_A(C) = max(0, log(P(C|A) / P(C))). An empty v is at 1 from all others."""
-    shared = shared_rows(table, portion(progress, 0, 2))
+    shared = shared_rows(table, subtask(progress, 0, 2))
     np.fill_diagonal(shared, 0)
     totals = shared.sum(axis=1, dtype=float)
     flattened = totals**_CONTEXT_POWER
@@ -26,7 +26,7 @@ def ppmi(table: Table, progress: Progress | None) -> Distances:
         scores[scores < 1e-12] = 0  # Or scaling to length 1 would turn rounding into a context.
         vectors[band] = scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300)
 
-    each_band(fill, len(shared))
+    parallel_bands(fill, len(shared))
     report(progress, 0.6, "Comparing profiles")
     values = vectors @ vectors.T
     np.subtract(1, values, out=values)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from icdcore.errors import InputError
-from icdcore.loops.cityblock import cityblock
-from icdcore.loops.smoothing import padded
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Distances, Profiles
+from icdcore.common.errors import InputError
+from icdcore.common.progress import Progress, subtask
+from icdcore.compiled.cityblock import cityblock
+from icdcore.compiled.smoothing import padded
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import name_items, shared_rows
-from icdcore.progress import Progress, portion
+from icdcore.measures.matrix import Distances, Profiles
 from icdcore.table import Table
 
 
@@ -23,13 +23,15 @@ def probe(table: Table, progress: Progress | None, probes: Iterable[str] | None 
     chosen = slice(None) if columns is None else columns
     width = count if columns is None else len(columns)
 
-    shared = shared_rows(table, portion(progress, 0, 2))
+    shared = shared_rows(table, subtask(progress, 0, 2))
     np.fill_diagonal(shared, 0)
     counts = table.counts.astype(float)
     vectors = padded(count, width, np.float64)
-    each_band(lambda band: np.divide(shared[band, chosen], counts[band, None], vectors[band, :width]), count)
+    parallel_bands(
+        lambda band: np.divide(shared[band, chosen], counts[band, None], vectors[band, :width]), count
+    )
     values = np.empty((count, count))
-    cityblock(vectors, values, portion(progress, 1, 2, "Comparing profiles"))
+    cityblock(vectors, values, subtask(progress, 1, 2, "Comparing profiles"))
 
     per_probe = np.zeros(count)
     per_probe[chosen] = 1
@@ -41,7 +43,7 @@ def probe(table: Table, progress: Progress | None, probes: Iterable[str] | None 
         rest -= own
         rest[rest < 1e-14] = 0  # What rounding leaves of equal profiles.
 
-    each_band(leave_out_pair, count)
+    parallel_bands(leave_out_pair, count)
     alone = np.count_nonzero(shared[:, chosen], axis=1) == 0
     notes = name_items(
         table, alone, "never seen with a probe {}: two such items are at 0 for want of evidence."

@@ -14,8 +14,8 @@ from icdcore.reading.options import Options, OptionValues
 from icdcore.reading.sources import Upload
 
 if TYPE_CHECKING:
+    from icdcore.common.progress import Progress
     from icdcore.groups import Groups
-    from icdcore.progress import Progress
     from icdcore.table import Table
 
 __all__ = [

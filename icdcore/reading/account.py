@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from icdcore.reading.options import Options
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from icdcore.arrays import Flags, Ints
-from icdcore.errors import InputError
+from icdcore.common.arrays import Flags, Ints
+from icdcore.common.errors import InputError
 from icdcore.reading.head import Head
 from icdcore.reading.values import Profile
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 
 # Left to choose among all encodings, the detector turns "crème" into "crčme" on short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

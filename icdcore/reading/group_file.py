@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from icdcore.errors import InputError, some
+from icdcore.common.errors import InputError, quote_some
 from icdcore.groups import Groups
 from icdcore.reading.cell_lists import is_bracketed, list_separator, splitter
 from icdcore.reading.cells import Column
@@ -32,7 +32,7 @@ def groups_from(source: Any, options: Options) -> Groups:
         head.positions("group", options.group) if options.group else _group_columns(head, columns, others)
     )
     if not chosen:
-        raise InputError(f"No column holds groups. Set group to one of {some(head.names, 20)}.")
+        raise InputError(f"No column holds groups. Set group to one of {quote_some(head.names, 20)}.")
     levels = [["" if is_missing(word) else word for word in _cells(columns[p])] for p in chosen]
     tagged = next((place for place, p in enumerate(chosen) if _holds_tags(columns[p])), None)
     tags: defaultdict[str, dict[str, None]] = defaultdict(dict)

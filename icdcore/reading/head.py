@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice, zip_longest
 
-from icdcore.errors import InputError, some
+from icdcore.common.errors import InputError, quote_some
 from icdcore.reading.cell_lists import list_length, list_separator
 from icdcore.reading.roles import is_key, roles
 from icdcore.reading.values import Profile
@@ -124,7 +124,7 @@ class Head:
                 return position
         if column.isdecimal() and 1 <= float(column) <= self.width:
             return int(column) - 1
-        raise InputError(f"{option} is '{column}', but the columns are {some(self.names, 20)}.")
+        raise InputError(f"{option} is '{column}', but the columns are {quote_some(self.names, 20)}.")
 
     def optional(self, option: str, column: str | None, guess: int | None = None) -> int | None:
         """The column given, the guess if none is given, and None for ""."""

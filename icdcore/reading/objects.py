@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from icdcore.errors import InputError, some
+from icdcore.common.errors import InputError, quote_some
 from icdcore.reading.formats.frames import column_names
 from icdcore.reading.options import Options
 from icdcore.reading.sources import is_file, is_frame
@@ -43,7 +43,7 @@ def direct_table(source: Any, options: Options) -> tuple[Table, str] | None:
             f"Cannot read a {type(source).__name__}. Give a path, a file, a DataFrame, a matrix or baskets."
         )
     if extra := [name for name, value in options.given().items() if (name, value) != ("layout", layout)]:
-        raise InputError(f"{some(extra)} applies only to files and DataFrames. Leave it out.")
+        raise InputError(f"{quote_some(extra)} applies only to files and DataFrames. Leave it out.")
     return table, layout
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypedDict
 
-from icdcore.errors import InputError, require_choice, require_whole, some
+from icdcore.common.errors import InputError, quote_some, require_choice, require_whole
 from icdcore.reading.layouts import LAYOUTS
 
 SEPARATORS = {
@@ -76,7 +76,9 @@ class Options:
         """From keyword arguments, refusing unknown ones with the choices."""
         known = [option.name for option in fields(cls)]
         if unknown := [name for name in options if name not in known]:
-            raise InputError(f"There is no option {some(unknown)}. Choose from {some(known, len(known))}.")
+            raise InputError(
+                f"There is no option {quote_some(unknown)}. Choose from {quote_some(known, len(known))}."
+            )
         return cls(**options)
 
     def given(self) -> dict[str, Any]:
@@ -120,7 +122,7 @@ def _checked(name: str, kind: Kind, value: Any) -> Any:
         return tuple(_text(name, part) for part in (value if several else [value]) if part != "")
     elif name.endswith("separator"):
         if not isinstance(value, str) or not value or (value != "\n" and set(value) & set('"\r\n')):
-            raise InputError(f"{name} is {value!r}. Give {some(_WORDS, 9)} or the text itself.")
+            raise InputError(f"{name} is {value!r}. Give {quote_some(_WORDS, 9)} or the text itself.")
         return SEPARATORS.get(value.lower(), value)
     else:
         return _codec(_text(name, value)) if name == "encoding" else _text(name, value)

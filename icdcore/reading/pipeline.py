@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from icdcore.errors import InputError, counted, some
-from icdcore.progress import Progress, report
+from icdcore.common.errors import InputError, pluralise, quote_some
+from icdcore.common.progress import Progress, report
 from icdcore.reading.account import Alternative, Reading, ReadingError
 from icdcore.reading.cells import Cells
 from icdcore.reading.formats import open_cells
@@ -38,9 +38,9 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
     ignored = [name for name in unused if not LAYOUTS[layout].takes(name)]
     notes = [*found.notes, *cells.notes, *result.notes, *_case_note(result.items)]
     if layout == "baskets" and found.settled.get("header"):
-        notes.insert(0, f"Took the first line as a header, not as a basket: {some(found.columns, 3)}.")
+        notes.insert(0, f"Took the first line as a header, not as a basket: {quote_some(found.columns, 3)}.")
     if ignored:
-        notes.append(f"Ignored {some(ignored)}, which the layout '{layout}' does not use.")
+        notes.append(f"Ignored {quote_some(ignored)}, which the layout '{layout}' does not use.")
     table = Table(result.matrix, result.items, notes, **result.extras)
     report(progress, 1.0, "Read the file")
     settled = replace(options, **dict.fromkeys(ignored) | found.settled | result.settled)
@@ -55,8 +55,8 @@ def _case_note(items: list[str]) -> list[str]:
     if len(set(folded)) == len(items):
         return []
     twins = [name for name, count in Counter(folded).items() if count > 1]
-    example = some(item for item, name in zip(items, folded, strict=True) if name == twins[0])
-    return [f"Found {counted(len(twins), 'name')} in more than one letter case, and kept each: {example}."]
+    example = quote_some(item for item, name in zip(items, folded, strict=True) if name == twins[0])
+    return [f"Found {pluralise(len(twins), 'name')} in more than one letter case, and kept each: {example}."]
 
 
 def _alternatives(cells: Cells, result: Result, found: Found, given: Options) -> list[Alternative]:

@@ -15,9 +15,9 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from icdcore import limits
-from icdcore.errors import InputError, some
-from icdcore.progress import Progress, report
+from icdcore.common import limits
+from icdcore.common.errors import InputError, quote_some
+from icdcore.common.progress import Progress, report
 
 LONGEST_LINE_BYTES = 2**26
 _PACKERS = {"gzip": [b"\x1f\x8b"], "bz2": [b"BZh%d1AY" % level for level in range(10)], "lzma": [b"\xfd7zXZ"]}
@@ -123,7 +123,7 @@ def choose_sheet(wanted: str, sheets: Sequence[str]) -> str:
         return wanted if wanted in sheets else folded[wanted.casefold()]
     if wanted.isdecimal() and 1 <= float(wanted) <= len(sheets):
         return sheets[int(wanted) - 1]
-    raise InputError(f"sheet is '{wanted}'. Choose one of {some(sheets, 20)}.")
+    raise InputError(f"sheet is '{wanted}'. Choose one of {quote_some(sheets, 20)}.")
 
 
 @contextmanager

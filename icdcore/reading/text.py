@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from icdcore.errors import InputError
-from icdcore.progress import Progress
+from icdcore.common.errors import InputError
+from icdcore.common.progress import Progress
 from icdcore.reading.decoding import Decoder, not_text
 from icdcore.reading.sources import LONGEST_LINE_BYTES, Stream
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from icdcore.arrays import Flags
+from icdcore.common.arrays import Flags
 from icdcore.reading.cells import Column, is_filled
 from icdcore.reading.values import flag, number
 

@@ -8,15 +8,14 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from icdcore import assets
-from icdcore.analysis.association import INSTEAD
-from icdcore.analysis.clusters import Clusters, cut
-from icdcore.analysis.comparison import Comparison
-from icdcore.analysis.labels import compare_labels
-from icdcore.analysis.trees import tree
-from icdcore.figures import cards, comparisons, dendrograms, heatmaps, iterations
+from icdcore.analysis.clustering.clusters import Clusters, cut
+from icdcore.analysis.clustering.trees import tree
+from icdcore.analysis.pairs.association import INSTEAD
+from icdcore.analysis.pairs.comparison import Comparison
+from icdcore.analysis.rows.labels import compare_labels
+from icdcore.figures import assets, cards, comparisons, dendrograms, heatmaps, iterations
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
-from icdcore.matrix import Distances
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 _PAIRS = 10

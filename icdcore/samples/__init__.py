@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from icdcore.errors import require_choice
-from icdcore.home import APP_FOLDER
-from icdcore.progress import Progress, report
+from icdcore.common.errors import require_choice
+from icdcore.common.home import APP_FOLDER
+from icdcore.common.progress import Progress, report
 from icdcore.reading import read, read_groups
 from icdcore.samples import downloads, publishers
 from icdcore.samples.simulation import supermarket

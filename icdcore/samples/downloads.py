@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 
 TIMEOUT_SECONDS = 8
 _HOST = "https://raw.githubusercontent.com"

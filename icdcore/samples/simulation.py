@@ -7,7 +7,7 @@ same mission are complements.
 
 import numpy as np
 
-from icdcore.errors import require_whole
+from icdcore.common.errors import require_whole
 from icdcore.groups import Groups
 from icdcore.table import Table
 

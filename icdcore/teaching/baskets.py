@@ -1,6 +1,6 @@
 """A few baskets that a learner can edit, kept as text so that a link can hold them."""
 
-from icdcore.errors import InputError, counted
+from icdcore.common.errors import InputError, pluralise
 from icdcore.table import Table
 
 DOZEN = """Coke, Chips
@@ -31,7 +31,7 @@ def read_baskets(typed: str) -> Table:
         raise InputError("There are no baskets. Type one on each line, such as: Coke, Chips")
     if len(names) < 3:
         raise InputError(
-            f"These baskets hold {counted(len(names), 'item')}, and the lessons need 3: two to compare and "
+            f"These baskets hold {pluralise(len(names), 'item')}, and the lessons need 3: two to compare and "
             "one to keep them company. Put commas between the items."
         )
     for count, most, noun in ((len(baskets), MOST_BASKETS, "baskets"), (len(names), MOST_ITEMS, "items")):

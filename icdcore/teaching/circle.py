@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.rows import smoothed_row
-from icdcore.analysis.tuning import run_of
-from icdcore.matrix import Distances, Profiles
+from icdcore.analysis.evaluation.tuning import run_of
+from icdcore.analysis.rows.search import smoothed_row
 from icdcore.measures.icd.run import Run
+from icdcore.measures.matrix import Distances, Profiles
 from icdcore.teaching.paper import ITEMS, nine_rows, paper_icd, square
 
 Cell = tuple[str, str]

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.analysis.clusters import Clusters, cut
-from icdcore.analysis.maps import Map, item_map
-from icdcore.analysis.trees import Tree, tree
-from icdcore.analysis.tuning import run_of
-from icdcore.arrays import Flags, Floats
+from icdcore.analysis.clustering.clusters import Clusters, cut
+from icdcore.analysis.clustering.maps import Map, item_map
+from icdcore.analysis.clustering.trees import Tree, tree
+from icdcore.analysis.evaluation.tuning import run_of
+from icdcore.common.arrays import Flags, Floats
 from icdcore.groups import Groups
-from icdcore.matrix import Distances, upper_triangle
 from icdcore.measures import RECOMMENDED, distances
 from icdcore.measures.icd.collapse import Collapse
+from icdcore.measures.matrix import Distances, upper_triangle
 from icdcore.samples.simulation import DEPARTMENTS
 from icdcore.table import Table
 from icdcore.teaching.shops import shop

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from icdcore.analysis.axioms import Axiom, check_axioms
-from icdcore.analysis.comparison import Comparison
-from icdcore.arrays import Floats
-from icdcore.errors import InputError
+from icdcore.analysis.clustering.axioms import Axiom, check_axioms
+from icdcore.analysis.pairs.comparison import Comparison
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import InputError
 from icdcore.measures import distances
 from icdcore.table import Table
 

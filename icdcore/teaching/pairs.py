@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.explanation import explain
-from icdcore.errors import InputError, counted
-from icdcore.matrix import Distances
+from icdcore.analysis.pairs.explanation import explain
+from icdcore.common.errors import InputError, pluralise
 from icdcore.measures import distances
 from icdcore.measures.counts import shared_rows
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 # The registry's formulas, in LaTeX, with room for the counts.
@@ -37,7 +37,7 @@ class Standing:
             return "level with every other pair"
         ahead, end = min((self.closer, "closest"), (self.farther, "farthest"))
         place = f"the {_ordinal(ahead + 1) + ' ' if ahead else ''}{end} of {total} pairs"
-        return place + (f", tied with {counted(self.level, 'other')}" if self.level else "")
+        return place + (f", tied with {pluralise(self.level, 'other')}" if self.level else "")
 
 
 @dataclass(frozen=True)

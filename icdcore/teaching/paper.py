@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from icdcore import samples
-from icdcore.analysis.tuning import run_of
-from icdcore.arrays import Floats
-from icdcore.matrix import Distances
+from icdcore.analysis.evaluation.tuning import run_of
+from icdcore.common.arrays import Floats
 from icdcore.measures import distances
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 ITEMS = list("ABCDEFG")

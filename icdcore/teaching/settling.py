@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.clusters import cut
-from icdcore.analysis.trees import tree
-from icdcore.analysis.tuning import paths_of, run_of
-from icdcore.arrays import Floats
-from icdcore.matrix import Distances
+from icdcore.analysis.clustering.clusters import cut
+from icdcore.analysis.clustering.trees import tree
+from icdcore.analysis.evaluation.tuning import paths_of, run_of
+from icdcore.common.arrays import Floats
+from icdcore.measures.matrix import Distances
 from icdcore.teaching.paper import ITEMS, MOST_ITERATIONS, paper_icd
 
 PAIRS = {f"{a} – {b}": (a, b) for a, b in combinations(ITEMS, 2)}

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from icdcore.progress import Progress
+from icdcore.common.progress import Progress
 from pages.parts import waiting
 
 Value = TypeVar("Value")

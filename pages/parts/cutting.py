@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from icdcore.analysis.clusters import Clusters, cut, silhouettes, suggest_count
-from icdcore.analysis.trees import linkages_for
-from icdcore.matrix import Distances
+from icdcore.analysis.clustering.clusters import Clusters, cut, silhouettes, suggest_count
+from icdcore.analysis.clustering.trees import linkages_for
+from icdcore.measures.matrix import Distances
 from pages.parts import settings
 from pages.parts.settings import Choice, Flag, Number
 from pages.parts.workspace import Workspace

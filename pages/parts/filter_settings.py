@@ -2,9 +2,9 @@
 
 import json
 
-from icdcore.errors import InputError, some
-from icdcore.filters import Filters
-from icdcore.limits import MAX_ITEMS
+from icdcore.common.errors import InputError, quote_some
+from icdcore.common.limits import MAX_ITEMS
+from icdcore.project.filters import Filters
 from icdcore.table import Table
 from pages.parts.cache import cached
 from pages.parts.settings import Flag, Number, Several, Text, Texts, remark
@@ -52,7 +52,7 @@ def filtered(source: Source) -> tuple[Filters, Table, Table]:
     for setting in (always, without):
         found = setting.value
         if gone := [name for name in Texts(setting.key).value if name and name not in found]:
-            remark(f"The data no longer has {some(gone)}, which you had chosen to keep or to remove.")
+            remark(f"The data no longer has {quote_some(gone)}, which you had chosen to keep or to remove.")
             setting.set(found)
     choosing = Filters(
         top=TOP.value if len(shaped.items) > TOP.value else None,

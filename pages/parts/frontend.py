@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from icdcore.assets import DRAW_JS
+from icdcore.figures.assets import DRAW_JS
 
 PLOTLY_NAME = f"plotly-{version('plotly')}.js"
 

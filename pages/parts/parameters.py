@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from icdcore.measures import MEASURES
 from icdcore.measures.icd import step_of
 from icdcore.measures.icd.iteration import SHARPNESS_RANGE
@@ -117,7 +117,7 @@ def has_controls(measure: str) -> bool:
 def describe(parameters: Mapping[str, Any]) -> str:
     def words(name: str, value: Any) -> str:
         if name == "probes":
-            return counted(len(value), "chosen probe")
+            return pluralise(len(value), "chosen probe")
         return (
             f"{name} {f'{value:.4g}' if isinstance(value, float) else 'shaped' if callable(value) else value}"
         )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from pages.parts import filter_settings, parameters, sources, text
 from pages.parts.workspace import CHOSEN, TITLES, Workspace
 
@@ -26,14 +26,14 @@ def show() -> None:
             text.caption(f"{source.sample.description} {source.sample.credit}.")
         elif source.reading:
             notes = (
-                f" The Data page has {counted(len(source.table.notes), 'note')}."
+                f" The Data page has {pluralise(len(source.table.notes), 'note')}."
                 if source.table.notes
                 else ""
             )
             text.caption(source.reading.sentence + notes)
     with kept:
-        items = f"{len(workspace.table.items):,} of {counted(len(workspace.all_items.items), 'item')}"
-        text.caption(f"{items}, in {counted(workspace.table.row_count, 'row')}")
+        items = f"{len(workspace.table.items):,} of {pluralise(len(workspace.all_items.items), 'item')}"
+        text.caption(f"{items}, in {pluralise(workspace.table.row_count, 'row')}")
     with details:
         _measure_settings(workspace)
 

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from icdcore import samples
-from icdcore.errors import InputError
+from icdcore.cli.launcher import Launch
+from icdcore.common.errors import InputError
 from icdcore.groups import Groups
-from icdcore.launcher import Launch
 from icdcore.reading import Options, Reading, Upload, inspect, read_groups
 from icdcore.table import Table
 from pages.parts import settings, waiting

@@ -16,8 +16,8 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit.web.server.server_util import get_display_address, get_url
 
-from icdcore.assets import PLOTLY_JS, STYLE
-from icdcore.launcher import rest_idle_blas
+from icdcore.cli.launcher import rest_idle_blas
+from icdcore.figures.assets import PLOTLY_JS, STYLE
 from pages.parts import frontend, waiting
 
 _ready = threading.Event()

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from icdcore import export
-from icdcore.matrix import Distances
+from icdcore.export.script import Name, call, script
+from icdcore.measures.matrix import Distances
 from icdcore.reading import Upload
-from icdcore.script import Name, call, script
 from pages.parts import settings, text
 from pages.parts.cutting import chosen_clusters
 from pages.parts.workspace import CHOSEN, TITLES, Workspace

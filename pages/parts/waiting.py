@@ -8,7 +8,7 @@ from html import escape
 
 import streamlit as st
 
-from icdcore.progress import Progress
+from icdcore.common.progress import Progress
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.3, 0.1
 _run = threading.local()

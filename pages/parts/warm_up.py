@@ -4,8 +4,8 @@ import gc
 from importlib import import_module
 
 import icdcore
-from icdcore.analysis.trees import tree
-from icdcore.progress import Progress, report
+from icdcore.analysis.clustering.trees import tree
+from icdcore.common.progress import Progress, report
 
 _MODULES = "sidebar", "links", "views.heatmaps", "views.neighbours", "views.pairs", "views.agreement"
 

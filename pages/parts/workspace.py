@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from icdcore.analysis import trees
-from icdcore.analysis.comparison import Comparison
-from icdcore.errors import InputError
-from icdcore.filters import Filters
-from icdcore.matrix import Distances
+from icdcore.analysis.clustering import trees
+from icdcore.analysis.pairs.comparison import Comparison
+from icdcore.common.errors import InputError
+from icdcore.common.progress import Progress
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED, distances, require_comparable
-from icdcore.progress import Progress
+from icdcore.measures.matrix import Distances
+from icdcore.project.filters import Filters
 from icdcore.table import Table
 from pages.parts.cache import cached
 from pages.parts.parameters import parameters_of

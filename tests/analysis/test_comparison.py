@@ -4,8 +4,8 @@ from scipy import stats
 
 import icdcore
 from icdcore import Comparison, InputError, Table, distances
-from icdcore.analysis.association import lift
-from icdcore.analysis.neighbours import change_between
+from icdcore.analysis.pairs.association import lift
+from icdcore.analysis.pairs.disagreement import change_between
 from tests.tables import baskets, random_table
 
 FOUR = "jaccard", "probe", "icd", "balanced-icd"

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import smacof
 
 from icdcore import Distances, check_axioms, distances, item_map
-from icdcore.analysis.maps import Map
+from icdcore.analysis.clustering.maps import Map
 from tests.tables import baskets, small_tables
 
 

@@ -10,8 +10,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import icdcore
 from icdcore import Distances, InputError, Table, cut, distances, tree
-from icdcore.analysis.clusters import silhouettes
-from icdcore.analysis.trees import linkages_for
+from icdcore.analysis.clustering.clusters import silhouettes
+from icdcore.analysis.clustering.trees import linkages_for
 from tests.tables import AWKWARD, awkward_table, baskets, random_table
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import icdcore
-from icdcore.analysis import sweep, tuning
+from icdcore.analysis.evaluation import sweep, tuning
 
 
 def test_the_sweep_chooses_on_some_twins_and_reports_on_others(shop):

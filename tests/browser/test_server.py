@@ -129,7 +129,9 @@ def test_a_wheel_holds_only_the_package_and_works_from_any_folder(visit, tmp_pat
             command, cwd=tmp_path, env=environment, check=True, capture_output=True, text=True
         ).stdout
 
-    assert run(sys.executable, "-c", "import icdcore.home as h; print(h.APP_FOLDER)").startswith(str(target))
+    assert run(sys.executable, "-c", "import icdcore.common.home as h; print(h.APP_FOLDER)").startswith(
+        str(target)
+    )
     assert "4 rows" in run(icd, "inspect", "b.csv")
     assert '"c",0.75,1,0' in run(icd, "distances", "b.csv", "--measure", "jaccard")
     with serving(

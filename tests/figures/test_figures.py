@@ -10,7 +10,7 @@ from PIL import Image
 
 import icdcore
 from icdcore import Table, distances, tree
-from icdcore.analysis.tuning import kernel_view
+from icdcore.analysis.evaluation.tuning import kernel_view
 from icdcore.figures import cards, comparisons, dendrograms, iterations, maps, profiles
 from icdcore.figures.base import labels, to_json
 from icdcore.figures.colour_scale import Scale

@@ -7,8 +7,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import icdcore
 from icdcore import Cancelled, Table
-from icdcore.analysis.quality import group_score, twin_test
-from icdcore.matrix import pair_positions
+from icdcore.analysis.evaluation.quality import group_score, twin_test
+from icdcore.measures.matrix import pair_positions
 from icdcore.reading import read_groups
 from icdcore.samples import supermarket
 from tests import naive_balanced

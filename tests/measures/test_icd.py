@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 
 import icdcore
 from icdcore import InputError, Table, distances
-from icdcore.loops import packing
-from icdcore.loops.smoothing import padded, smoothed_sums
+from icdcore.compiled import packing
+from icdcore.compiled.smoothing import padded, smoothed_sums
 from icdcore.measures.icd.collapse import Collapse, check_collapse
 from icdcore.measures.icd.starts import Ends
 from tests import naive

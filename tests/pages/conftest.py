@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from icdcore.home import APP_FOLDER
+from icdcore.common.home import APP_FOLDER
 from icdcore.reading import Options, Upload
 from pages.parts.sources import Request
 

@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from icdcore import Cancelled, InputError, Table, limits
+from icdcore import Cancelled, InputError, Table
+from icdcore.common import limits
 from icdcore.reading import Upload, inspect, read
 from icdcore.reading import text as text_module
 from tests.reading.helpers import baskets, noted, sets, upload

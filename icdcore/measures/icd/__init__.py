@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from icdcore.matrix import Distances
+from icdcore.common.progress import Progress
 from icdcore.measures.icd.balanced import BalancedStep
 from icdcore.measures.icd.classic import ClassicStep
 from icdcore.measures.icd.iteration import iterate
 from icdcore.measures.icd.kernels import resolve_kernel
 from icdcore.measures.icd.step import Step
+from icdcore.measures.matrix import Distances
 from icdcore.measures.registry import MEASURES
-from icdcore.progress import Progress
 from icdcore.table import Table
 
 

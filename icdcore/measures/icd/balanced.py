@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.arrays import Floats, Ints
-from icdcore.loops.packing import RowBlock
-from icdcore.loops.smoothing import smoothed_sums
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Profiles
+from icdcore.common.arrays import Floats, Ints
+from icdcore.common.progress import Progress, report, subtask
+from icdcore.compiled.packing import RowBlock
+from icdcore.compiled.smoothing import smoothed_sums
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import name_items
 from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
 from icdcore.measures.icd.lengths import evidence, profile_lengths
 from icdcore.measures.icd.step import Step
-from icdcore.progress import Progress, portion, report
+from icdcore.measures.matrix import Profiles
 from icdcore.table import Table
 
 # The share of g that goes to other items. It halves at `_FEW_ITEMS`, where the nearest are no longer near.
@@ -101,11 +101,11 @@ class BalancedStep(Step):
             # Products of smaller shares would be denormal numbers, which slow every later step.
             np.multiply(weights, weights > _TINY, out=g[band], casting="unsafe")
 
-        each_band(fill, self.count)
+        parallel_bands(fill, self.count)
         np.fill_diagonal(g, 1 - self._given_away)
 
     def compare(self, out: Floats, progress: Progress | None) -> Profiles:
-        smoothed_sums(self.blocks, self.g, self.sums, portion(progress, 0, 2))
+        smoothed_sums(self.blocks, self.g, self.sums, subtask(progress, 0, 2))
         # One array holds the sums, then the contexts, the directions and at last the profiles.
         vectors = self.sums[: self.count, : self.count]
         self._sums_to_contexts(vectors)
@@ -120,7 +120,7 @@ class BalancedStep(Step):
             out[band] *= -2 * lengths[band, None] * lengths
             np.sqrt(out[band] + 2, out=out[band])
 
-        each_band(finish, self.count)
+        parallel_bands(finish, self.count)
         np.fill_diagonal(out, 0)
         if self._unsmoothed is None:
             self._unsmoothed = out.copy()
@@ -136,7 +136,7 @@ class BalancedStep(Step):
             np.divide(others, 1 - g[band], out=sums[band])
             return np.asarray(sums[band].sum(axis=0))
 
-        per_total = 1 / (sum(each_band(leave_out, self.count)) + _TINY)
+        per_total = 1 / (sum(parallel_bands(leave_out, self.count)) + _TINY)
 
         def fill_in(band: slice) -> None:
             # No row holds A twice, and smoothing would spread that gap onto A's neighbours.
@@ -144,12 +144,12 @@ class BalancedStep(Step):
             returning = np.einsum("ac,ac,c->a", sums[band], sums[band], per_total)
             sums[band] += SELF_MEETINGS * returning[:, None] * g[band]
 
-        each_band(fill_in, self.count)
+        parallel_bands(fill_in, self.count)
 
     def _contexts_to_directions(self, contexts: Floats) -> None:
         """Keep what differs from the average context, even out the columns, and scale rows to length 1."""
         counts = self.table.counts.astype(self.dtype)[:, None]
-        average = sum(each_band(lambda band: contexts[band].sum(axis=0), self.count)) / counts.sum()
+        average = sum(parallel_bands(lambda band: contexts[band].sum(axis=0), self.count)) / counts.sum()
 
         def centre(band: slice) -> Floats:
             rows = contexts[band]
@@ -158,7 +158,7 @@ class BalancedStep(Step):
             np.fill_diagonal(rows[:, band], 0)
             return np.asarray(np.einsum("ac,ac->c", rows, rows))
 
-        column_scales = (sum(each_band(centre, self.count)) + _TINY) ** (-COLUMN_POWER / 2)
+        column_scales = (sum(parallel_bands(centre, self.count)) + _TINY) ** (-COLUMN_POWER / 2)
         faint = np.sum((_FAINT * average * column_scales) ** 2)
 
         def scale(band: slice) -> None:
@@ -166,4 +166,4 @@ class BalancedStep(Step):
             rows *= column_scales
             rows /= np.sqrt(np.einsum("ac,ac->a", rows, rows)[:, None] + counts[band] * faint + _TINY)
 
-        each_band(scale, self.count)
+        parallel_bands(scale, self.count)

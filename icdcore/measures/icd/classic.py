@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.loops.cityblock import cityblock
-from icdcore.loops.smoothing import smoothed_sums
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Profiles
+from icdcore.common.arrays import Floats
+from icdcore.common.progress import Progress, subtask
+from icdcore.compiled.cityblock import cityblock
+from icdcore.compiled.smoothing import smoothed_sums
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
 from icdcore.measures.icd.step import Step
-from icdcore.progress import Progress, portion
+from icdcore.measures.matrix import Profiles
 
 _ALL_ALIKE = "All items have the same centroid, so every distance is 0."
 
@@ -43,19 +43,21 @@ class ClassicStep(Step):
             # A fast-falling kernel leaves denormal numbers, which would slow the pass a hundredfold.
             np.maximum(shares, 1e-30, out=self.g[band, : self.count], casting="unsafe")
 
-        each_band(fill, self.count)
+        parallel_bands(fill, self.count)
 
     def compare(self, out: Floats, progress: Progress | None) -> Profiles:
-        smoothed_sums(self.blocks, self.g, self.sums, portion(progress, 0, 2))
+        smoothed_sums(self.blocks, self.g, self.sums, subtask(progress, 0, 2))
         counts = self.table.counts.astype(self.dtype)
-        each_band(lambda band: np.divide(self.sums[band], counts[band, None], self.sums[band]), self.count)
+        parallel_bands(
+            lambda band: np.divide(self.sums[band], counts[band, None], self.sums[band]), self.count
+        )
         centroids = self.sums[: self.count, : self.count]
-        cityblock(self.sums, out, portion(progress, 1, 2))
+        cityblock(self.sums, out, subtask(progress, 1, 2))
 
         # The paper's "average pairwise distance" counts all m² cells, the diagonal too.
-        mean = sum(each_band(lambda band: out[band].sum(axis=1).sum(dtype=float), self.count)) / out.size
+        mean = sum(parallel_bands(lambda band: out[band].sum(axis=1).sum(dtype=float), self.count)) / out.size
         only_rounding = mean < 8 * np.finfo(self.dtype).eps * centroids[0].sum()
         self.notes = [_ALL_ALIKE] if only_rounding else []
         scale = 0.0 if only_rounding else float(1 / mean)
-        each_band(lambda band: np.multiply(out[band], scale, out[band]), self.count)
+        parallel_bands(lambda band: np.multiply(out[band], scale, out[band]), self.count)
         return Profiles(centroids, "mean of the item's smoothed rows", scale=scale)

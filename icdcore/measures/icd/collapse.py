@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.matrix import upper_triangle
-from icdcore.ranks import spearman
+from icdcore.common.arrays import Floats
+from icdcore.common.ranks import spearman
+from icdcore.measures.matrix import upper_triangle
 
 _MOST_ITEMS = 500
 # A handful of items line up by chance.

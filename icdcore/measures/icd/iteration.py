@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.errors import InputError, require_whole
-from icdcore.loops.packing import RowBlock, pack_rows
-from icdcore.loops.threads import each_band
-from icdcore.matrix import Distances, Profiles
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import InputError, require_whole
+from icdcore.common.progress import Progress, at_the_start, report, subtask
+from icdcore.compiled.packing import RowBlock, pack_rows
+from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.icd.kernels import resolve_kernel
 from icdcore.measures.icd.run import Run
 from icdcore.measures.icd.starts import Ends, first_distances
 from icdcore.measures.icd.step import Step
-from icdcore.progress import Progress, at_the_start, portion, report
+from icdcore.measures.matrix import Distances, Profiles
 from icdcore.table import Table
 
 TOLERANCE = 1e-3
@@ -70,7 +70,7 @@ def iterate(
             limit,
             tolerance if iterations is None else 0,
             keep_steps,
-            portion(progress, number, starts),
+            subtask(progress, number, starts),
         )
         histories.append(history)
         if starts == 1 or ends.add(number, values, history):
@@ -116,7 +116,7 @@ def _turn(
     while True:
         done = len(history)
         # The end is unknown when a tolerance decides it, so the bar closes in on it.
-        turn = portion(progress, done, done + 4 if tolerance else limit, f"Iteration {done + 1}")
+        turn = subtask(progress, done, done + 4 if tolerance else limit, f"Iteration {done + 1}")
         step.spread(values, uninformed=equal and not history)
         values, previous = previous, values
         profiles = step.compare(values, turn)
@@ -135,12 +135,12 @@ def _largest_change(new: Floats, old: Floats) -> float:
         change = np.subtract(new[band], old[band], out=old[band])
         return float(np.maximum(change.max(), -change.min()))
 
-    return float(np.max(each_band(largest, len(new))))
+    return float(np.max(parallel_bands(largest, len(new))))
 
 
 def _in_double_precision(values: Floats) -> Floats:
     wide = np.empty(values.shape)
-    each_band(lambda band: np.copyto(wide[band], values[band]), len(values))
+    parallel_bands(lambda band: np.copyto(wide[band], values[band]), len(values))
     return wide
 
 

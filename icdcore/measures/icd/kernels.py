@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.errors import InputError, require_choice
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import InputError, require_choice
 
 Kernel = Callable[[Floats], Floats]
 

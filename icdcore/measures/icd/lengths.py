@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from icdcore.arrays import Floats, Ints
-from icdcore.loops.threads import each_band
+from icdcore.common.arrays import Floats, Ints
+from icdcore.compiled.threads import parallel_bands
 
 RARE_ROWS = 3
 # At 1, every item would have an equally near neighbour, and no pair would stand out as the closest.
@@ -40,7 +40,7 @@ def profile_lengths(cosines: Floats, trust: Floats) -> Floats:
     def fill(band: slice) -> None:
         np.power(np.maximum(cosines[band], _LEAST_COSINE), _NORM, out=powers[band])
 
-    each_band(fill, len(cosines))
+    parallel_bands(fill, len(cosines))
     np.fill_diagonal(powers, 0)
     discount = CROWD_DISCOUNT / (1 + (_FEW_ITEMS / len(cosines)) ** 2)
     scales = np.ones(len(cosines))

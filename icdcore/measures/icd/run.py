@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from icdcore.arrays import Floats
-from icdcore.errors import counted
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import pluralise
 from icdcore.measures.icd.collapse import Collapse, check_collapse
 from icdcore.measures.icd.kernels import Kernel
 from icdcore.measures.icd.step import Step
@@ -46,7 +46,7 @@ class Run:
 
     @property
     def sentence(self) -> str:
-        count, change = counted(self.iterations, "iteration"), f"{self.history[-1]:.2g}"
+        count, change = pluralise(self.iterations, "iteration"), f"{self.history[-1]:.2g}"
         if self.converged:
             return f"Converged after {count}: the last change was {change}."
         cause = f"after the {count} asked for" if self.stopped_by == "count" else f"at the limit of {count}"

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.arrays import Floats
-from icdcore.errors import InputError, require_choice
-from icdcore.matrix import Distances, upper_triangle
+from icdcore.common.arrays import Floats
+from icdcore.common.errors import InputError, require_choice
 from icdcore.measures.icd.run import FixedPoint
+from icdcore.measures.matrix import Distances, upper_triangle
 
 
 def first_distances(start: Any, items: list[str], random: np.random.Generator, dtype: Any) -> Floats:

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from icdcore.arrays import Floats
-from icdcore.loops.packing import RowBlock
-from icdcore.loops.smoothing import padded
-from icdcore.matrix import Profiles
+from icdcore.common.arrays import Floats
+from icdcore.common.progress import Progress
+from icdcore.compiled.packing import RowBlock
+from icdcore.compiled.smoothing import padded
 from icdcore.measures.icd.kernels import Kernel
-from icdcore.progress import Progress
+from icdcore.measures.matrix import Profiles
 from icdcore.table import Table
 
 

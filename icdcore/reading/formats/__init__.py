@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from icdcore.progress import Progress
+from icdcore.common.progress import Progress
 from icdcore.reading.cell_lists import JOINER
 from icdcore.reading.cells import Cells, no_rows
 from icdcore.reading.formats import (

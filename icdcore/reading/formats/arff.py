@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from icdcore.reading.cells import Cells, Column, Grid, pointers
 from icdcore.reading.formats.delimited import Delimited
 from icdcore.reading.formats.file import File

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from icdcore.errors import InputError, counted, some
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.reading.cells import HEAD_ROWS, Block, Cells, Column, is_filled, no_rows
 from icdcore.reading.formats import orange_tab
 from icdcore.reading.formats.tokens import split_columns, split_rows
@@ -66,7 +66,9 @@ class Delimited(Cells):
         if head.complete and len(head.rows) > 1 and self._is_footer(self.separator.join(head.rows[-1])):
             head.rows.pop()
         if titles := [title[:60] for line in passed if (title := line.strip(self.separator + ' "'))]:
-            self.notes.append(f"Skipped {counted(len(titles), 'line')} above the table: {some(titles, 3)}.")
+            self.notes.append(
+                f"Skipped {pluralise(len(titles), 'line')} above the table: {quote_some(titles, 3)}."
+            )
 
     def _head(self, header: list[str], below: list[list[str]], complete: bool) -> Head:
         line = "\n".join(self._text.take_lines(_line_count([header])))
@@ -131,7 +133,7 @@ class Delimited(Cells):
                 piece = self._without_footer(piece)
             if piece:
                 yield piece, last
-        self.notes += [_SKIPPED[why].format(counted(n, "line")) for why, n in self._skipped.items() if n]
+        self.notes += [_SKIPPED[why].format(pluralise(n, "line")) for why, n in self._skipped.items() if n]
 
     def _without_footer(self, piece: bytes) -> bytes:
         end = len(piece.rstrip())

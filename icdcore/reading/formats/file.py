@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from icdcore.errors import some
-from icdcore.progress import Progress
+from icdcore.common.errors import quote_some
+from icdcore.common.progress import Progress
 from icdcore.reading.options import Options
 from icdcore.reading.sources import Stream
 from icdcore.reading.text import Text
@@ -48,5 +48,5 @@ class File:
         if not self.found.sheets:
             self.found.sheets, self.found.settled["sheet"] = names, name
         if len(names) > 1 and self.options.sheet is None:
-            others = some(other for other in names if other != name)
+            others = quote_some(other for other in names if other != name)
             self.found.notes.append(f"Read '{name}' and not {others}. Set sheet to choose another.")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from icdcore.reading.cells import Cells, Column, Grid, no_rows
 from icdcore.reading.formats.file import File
 from icdcore.reading.sources import require_unpacked_size, unpacking

@@ -2,7 +2,7 @@
 
 import re
 
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from icdcore.reading.text import Text
 from icdcore.reading.totals import ROW_COUNT
 
@@ -39,7 +39,7 @@ def without_rules(text: Text) -> list[str]:
     lines = text.take_all().decode().split("\n")
     kept = [line for line in lines if not RULE.fullmatch(line) and not ROW_COUNT.fullmatch(line)]
     text.first = "\n".join(kept).encode()
-    return [f"Skipped {counted(len(lines) - len(kept), 'line')} with only a rule or a count of rows."]
+    return [f"Skipped {pluralise(len(lines) - len(kept), 'line')} with only a rule or a count of rows."]
 
 
 def without_bullets(text: Text) -> list[str]:

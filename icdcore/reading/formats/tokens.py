@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from icdcore.arrays import Ints
-from icdcore.errors import InputError
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import InputError
 from icdcore.reading.cells import Block, Column, arrow_file, tidy
 from icdcore.reading.text import occurrences
 

@@ -4,7 +4,7 @@ import csv
 import io
 from dataclasses import replace
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from icdcore.reading.cells import Cells
 from icdcore.reading.formats import plain
 from icdcore.reading.formats.file import File

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from icdcore.errors import counted, some
+from icdcore.common.errors import pluralise, quote_some
 from icdcore.reading.layouts.result import Result
 from icdcore.table import ones_matrix
 
@@ -25,7 +25,7 @@ def settle_amounts(result: Result, take_off: bool | None) -> Result:
         names = [bare.get(name, name) for name in result.items]
         if len(set(names)) < len(names) or len(bare) > len(names) / 2:
             result.notes.append(
-                f"Kept what seem to be amounts in {counted(len(bare), 'name')}: {some(bare, 3)}. "
+                f"Kept what seem to be amounts in {pluralise(len(bare), 'name')}: {quote_some(bare, 3)}. "
                 "Set amounts to True to take them off."
             )
             result.alternatives["Take the amounts off the names"] = {"amounts": True}
@@ -33,5 +33,5 @@ def settle_amounts(result: Result, take_off: bool | None) -> Result:
     numbers: dict[str, int] = {}
     merged = np.array([numbers.setdefault(bare.get(name, name), len(numbers)) for name in result.items])
     matrix = ones_matrix(result.matrix.indptr, merged[result.matrix.indices], len(numbers))
-    result.notes.append(f"Took the amount off {counted(len(bare), 'name')}: {some(bare, 3)}.")
+    result.notes.append(f"Took the amount off {pluralise(len(bare), 'name')}: {quote_some(bare, 3)}.")
     return replace(result, matrix=matrix, items=list(numbers))

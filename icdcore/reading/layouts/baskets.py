@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from icdcore.arrays import Ints
-from icdcore.errors import counted, some
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import pluralise, quote_some
 from icdcore.reading.cells import Block, Cells, Column, no_rows, pointers
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import lists
@@ -109,7 +109,7 @@ def build(cells: Cells, options: Options) -> Result:
         result.notes.append(f"Took '{padding}' as padding, because it only fills up the ends of rows.")
     if broken := [name[:40] for name in numbers if "\n" in name]:
         result.notes.append(
-            f"A quote runs over a line end in {counted(len(broken), 'name')}: {some(broken, 2)}."
+            f"A quote runs over a line end in {pluralise(len(broken), 'name')}: {quote_some(broken, 2)}."
         )
     note_repeats(result.notes, mentions, matrix.nnz)
     if keys.id is not None:

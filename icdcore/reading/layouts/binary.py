@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from typing import Any
 
-from icdcore.arrays import Ints
-from icdcore.errors import InputError, counted, some
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.reading.cells import Cells, Column
 from icdcore.reading.head import Head
 from icdcore.reading.layouts.binary_columns import are_mostly_marks, item_columns
@@ -54,7 +54,9 @@ def build(cells: Cells, options: Options) -> Result:
         )
     holders = [_holders(head.names[p], columns[p], options.present) for p in chosen]
     matrix = columns_matrix(holders, columns[chosen[0]].length)
-    sentence = f"A 0/1 table: each row is one basket, and {counted(len(chosen), 'column')} say what it holds."
+    sentence = (
+        f"A 0/1 table: each row is one basket, and {pluralise(len(chosen), 'column')} say what it holds."
+    )
     profiles = {p: columns[p].profile for p in chosen}
     result = Result(matrix, _item_names(head, profiles), sentence, {"columns": head.named(chosen)})
     result.describe_rows(head, keys, columns)
@@ -68,7 +70,9 @@ def build(cells: Cells, options: Options) -> Result:
         result.mention_codes(head, profiles)
     typed = Counter(head.typed[p] for p in chosen if head.typed and head.typed[p])
     if twice := [name for name, count in typed.items() if count > 1]:
-        result.notes.append(f"The header repeats {some(twice, 2)}. Each of those columns is its own item.")
+        result.notes.append(
+            f"The header repeats {quote_some(twice, 2)}. Each of those columns is its own item."
+        )
     for question, positions in _questions(head, profiles).items():
         result.alternatives[f"Only '{question}'"] = {"columns": head.named(positions)}
     return result
@@ -170,9 +174,11 @@ def _rules_used(profiles: list[Profile], present: str | None) -> list[str]:
                 missing[word or "blank"] += count if word or says_absent else 0
             elif flag(word) is None and number(word):
                 amounts += count
-    notes = [f"Counted {counted(amounts, 'positive value')} other than 1 as present."] if amounts else []
+    notes = [f"Counted {pluralise(amounts, 'positive value')} other than 1 as present."] if amounts else []
     if missing := +missing:
-        notes.append(f"Counted {counted(missing.total(), 'missing value')} as absent: {some(missing)}.")
+        notes.append(
+            f"Counted {pluralise(missing.total(), 'missing value')} as absent: {quote_some(missing)}."
+        )
     return notes
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.errors import InputError, counted, some
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.reading.cells import Cells
 from icdcore.reading.head import Head
 from icdcore.reading.layouts.basket_columns import padding_word
@@ -74,7 +74,7 @@ def build(cells: Cells, options: Options) -> Result:
 
     matrix = pairs_matrix(np.concatenate(rows), np.concatenate(items), columns[used[0]].length, len(numbers))
     sentence = (
-        f"A categorical table: each value in {counted(len(used), 'column')} is an item, as column=value."
+        f"A categorical table: each value in {pluralise(len(used), 'column')} is an item, as column=value."
     )
     result = Result(matrix, list(numbers), sentence, {"columns": head.named(used), "bins": bins})
     result.describe_rows(head, keys, columns)
@@ -82,13 +82,17 @@ def build(cells: Cells, options: Options) -> Result:
     result.note_unused(head, {*used, *numeric, *keys.positions}, why)
     if binned:
         result.notes.append(
-            f"Cut the numbers in {some(binned)} into up to {bins} ranges of about equal count."
+            f"Cut the numbers in {quote_some(binned)} into up to {bins} ranges of about equal count."
         )
         result.alternatives["Leave out the numeric columns"] = {"bins": 0}
     elif numeric:
-        result.notes.append(f"Left out the numeric columns, because bins is 0: {some(head.named(numeric))}.")
+        result.notes.append(
+            f"Left out the numeric columns, because bins is 0: {quote_some(head.named(numeric))}."
+        )
     if missing:
-        result.notes.append(f"Made no item of {counted(missing.total(), 'missing value')}: {some(missing)}.")
+        result.notes.append(
+            f"Made no item of {pluralise(missing.total(), 'missing value')}: {quote_some(missing)}."
+        )
     result.mention_codes(head, {p: columns[p].profile for p in used})
     if keys.label is not None:
         result.alternatives[f"'{head.names[keys.label]}' makes items too"] = {"label": ""}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.errors import InputError, counted, some
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.reading.cell_lists import list_length, list_separator, sign_in, splitter, words_recur
 from icdcore.reading.cells import Cells, pointers
 from icdcore.reading.head import Head
@@ -61,7 +61,7 @@ def build(cells: Cells, options: Options) -> Result:
         "item", options.item or next(iter(options.columns or ()), None), next(iter(found), None)
     )
     if position is None:
-        raise InputError(f"No column seems to hold lists. Set item to one of {some(head.names, 20)}.")
+        raise InputError(f"No column seems to hold lists. Set item to one of {quote_some(head.names, 20)}.")
     keys = RowKeys.settle(head, options, [position])
     if keys.id is None and options.id is None and position > 0 and head.starts_with_key:
         keys = RowKeys(0, keys.label)
@@ -93,7 +93,9 @@ def build(cells: Cells, options: Options) -> Result:
     result.note_unused(head, wanted)
     if empty:
         rows = sum(column.profile.counts[word] for word in empty)
-        result.notes.append(f"Took {some(sorted(empty))} as an empty list, in {counted(rows, 'row')}.")
+        result.notes.append(
+            f"Took {quote_some(sorted(empty))} as an empty list, in {pluralise(rows, 'row')}."
+        )
     note_repeats(result.notes, int(sizes[column.dense()].sum()), matrix.nnz)
     for other in found[:6]:
         if other != position:

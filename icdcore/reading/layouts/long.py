@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from icdcore.arrays import Flags, Ints
-from icdcore.errors import InputError, counted, some
+from icdcore.common.arrays import Flags, Ints
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.reading.cells import Cells, Column, is_filled, renumber
 from icdcore.reading.head import Head
 from icdcore.reading.hierarchy import hierarchy
@@ -57,7 +57,7 @@ def build(cells: Cells, options: Options) -> Result:
     notes: list[str] = []
     if (sums := subtotal_lines(columns[plan.basket[0]], columns[plan.item])) is not None:
         columns = {p: Column.of(column.words, column.dense()[~sums]) for p, column in columns.items()}
-        notes.append(f"Left out {counted(int(sums.sum()), 'line')} of totals, with no item.")
+        notes.append(f"Left out {pluralise(int(sums.sum()), 'line')} of totals, with no item.")
     if long_columns.is_written_once(head, plan.basket[0]) and _never_repeats(columns[plan.basket[0]]):
         columns |= {position: _filled_down(columns[position]) for position in plan.basket}
         notes.append(f"Took a blank '{head.names[plan.basket[0]]}' to go on with the basket above it.")
@@ -71,7 +71,7 @@ def build(cells: Cells, options: Options) -> Result:
     codes = columns[plan.item].dense()[lines]
     filled = is_filled(columns[plan.item].words)
     if not filled.all() and (blank := len(codes) - int(filled[codes].sum())):
-        notes.append(f"Made no item of {counted(blank, 'line')} with nothing in '{head.names[plan.item]}'.")
+        notes.append(f"Made no item of {pluralise(blank, 'line')} with nothing in '{head.names[plan.item]}'.")
     named = slice(None) if filled.all() else filled[codes]
     items, used = renumber(codes[named])
     matrix = pairs_matrix(rows[named], items, row_count, len(used))
@@ -121,7 +121,7 @@ def _usable_lines(head: Head, plan: Plan, columns: dict[int, Column], notes: lis
     def leave_out(position: int, words: Flags, why: str) -> None:
         lines = words[columns[position].dense()] & kept if words.any() else words
         if count := int(lines.sum()):
-            notes.append(f"Left out {counted(count, 'line')} whose '{head.names[position]}' is {why}.")
+            notes.append(f"Left out {pluralise(count, 'line')} whose '{head.names[position]}' is {why}.")
             kept[lines] = False
 
     for position in (*plan.basket, plan.item):
@@ -138,7 +138,7 @@ def _usable_lines(head: Head, plan: Plan, columns: dict[int, Column], notes: lis
         texts = columns[plan.quantity].texts
         if odd := [word for word in texts if number(word) is None and not is_missing(word)]:
             raise InputError(
-                f"quantity is '{head.names[plan.quantity]}', which holds {some(odd)}: no number."
+                f"quantity is '{head.names[plan.quantity]}', which holds {quote_some(odd)}: no number."
             )
         leave_out(plan.quantity, np.array([is_missing(word) for word in texts]), "missing")
         leave_out(plan.quantity, np.array([(number(word) or 0) <= 0 for word in texts]), "0 or less")
@@ -161,7 +161,7 @@ def _mention_returns(result: Result, name: str, column: Column) -> None:
     amounts = ((number(word), count) for word, count in column.profile.values.items())
     if returns := sum(count for amount, count in amounts if amount is not None and amount <= 0):
         result.notes.append(
-            f"Counted {counted(returns, 'line')} whose '{name}' is 0 or less as purchases. "
+            f"Counted {pluralise(returns, 'line')} whose '{name}' is 0 or less as purchases. "
             f"Set quantity to '{name}' to leave them out."
         )
         result.alternatives[f"Leave out returns ('{name}' is 0 or less)"] = result.settled | {

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from icdcore.arrays import Ints
-from icdcore.errors import InputError, some
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import InputError, quote_some
 from icdcore.reading.cells import Column, renumber
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import long_columns
@@ -41,7 +41,7 @@ def plan_for(head: Head, options: Options) -> Plan:
     if not basket or item is None or item in basket:
         raise InputError(
             "One line a purchase needs a basket column and another for the item. "
-            f"Set basket and item to two of {some(head.names, 20)}."
+            f"Set basket and item to two of {quote_some(head.names, 20)}."
         )
     groups = long_columns.describing(head, item, "group")
     return Plan(

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from icdcore.arrays import Ints
-from icdcore.errors import counted, some
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import pluralise, quote_some
 from icdcore.reading.cells import Column
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
@@ -55,7 +55,7 @@ class Result:
         if len(coded) < max(2, len(profiles) / 2) or all(len(words[p]) == 1 for p in coded):
             return
         self.notes.append(
-            f"Found only 1 and 2 in {counted(len(coded), 'column')}: {some(head.named(coded), 3)}. "
+            f"Found only 1 and 2 in {pluralise(len(coded), 'column')}: {quote_some(head.named(coded), 3)}. "
             "If they stand for yes and no, set present to the one that means yes."
         )
         for code in "12":
@@ -69,8 +69,8 @@ class Result:
             if position not in used and not (head.is_unnamed(position) and not head.profiles[position].filled)
         ]
         if unused:
-            shown = some(name if len(name) < 60 else f"{name[:28]}…{name[-28:]}" for name in unused)
-            self.notes.append(f"Left out {counted(len(unused), 'column')}{why}: {shown}.")
+            shown = quote_some(name if len(name) < 60 else f"{name[:28]}…{name[-28:]}" for name in unused)
+            self.notes.append(f"Left out {pluralise(len(unused), 'column')}{why}: {shown}.")
 
 
 @dataclass(frozen=True)
@@ -122,4 +122,4 @@ def columns_matrix(holders: Sequence[Ints], row_count: int) -> sparse.csr_array[
 
 def note_repeats(notes: list[str], mentions: int, ones: int) -> None:
     if mentions > ones:
-        notes.append(f"An item counts once in a basket: merged {counted(mentions - ones, 'repeat')}.")
+        notes.append(f"An item counts once in a basket: merged {pluralise(mentions - ones, 'repeat')}.")

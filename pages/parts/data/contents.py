@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from icdcore.figures import profiles
 from icdcore.figures.base import group_colours
 from icdcore.reading import near_duplicates
@@ -66,7 +66,7 @@ def filters(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         always.select("Items always kept", placeholder="However rare")
         without.select("Items removed", placeholder="Such as carrier bags")
-    kept, total = len(workspace.table.items), counted(len(workspace.all_items.items), "item")
+    kept, total = len(workspace.table.items), pluralise(len(workspace.all_items.items), "item")
     text.caption(f"That leaves {kept:,} of {total}. How many of the most frequent to keep is in the sidebar.")
 
 
@@ -87,7 +87,7 @@ def near_duplicate_names(workspace: Workspace) -> None:
                 on_click=filter_settings.set_merges,
                 args=([*merged, (merge, keep)],),
             )
-            text.caption(f"“{merge}” ({counted(merged_rows, 'row')}) into “{keep}” ({kept_rows:,})")
+            text.caption(f"“{merge}” ({pluralise(merged_rows, 'row')}) into “{keep}” ({kept_rows:,})")
     if len(waiting) > _SHOWN_DUPLICATES:
         with st.popover(f"All {len(waiting):,} pairs"):
             st.dataframe(
@@ -95,7 +95,7 @@ def near_duplicate_names(workspace: Workspace) -> None:
             )
             st.caption("Tick a row to merge it, or the top box to merge them all.")
     if merged:
-        st.button(f"Undo {counted(len(merged), 'merge')}", on_click=filter_settings.set_merges, args=([],))
+        st.button(f"Undo {pluralise(len(merged), 'merge')}", on_click=filter_settings.set_merges, args=([],))
 
 
 def _merge_rows(waiting: pd.DataFrame, merged: list[tuple[str, str]]) -> None:
@@ -108,7 +108,7 @@ def groups(workspace: Workspace) -> None:
     text.heading("Item groups")
     if workspace.groups:
         known = sum(group is not None for group in workspace.groups)
-        text.caption(f"{known:,} of the {counted(len(workspace.groups), 'measured item')} have a group.")
+        text.caption(f"{known:,} of the {pluralise(len(workspace.groups), 'measured item')} have a group.")
         text.legend(group_colours(workspace.groups))
     elif workspace.source.groups_file:
         text.notes(

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from icdcore.errors import InputError, counted
+from icdcore.common.errors import InputError, pluralise
 from icdcore.figures import cards
 from icdcore.reading import LAYOUTS, Options, ReadingError, Upload
 from icdcore.reading.options import FILE_OPTIONS, SEPARATORS
@@ -99,7 +99,7 @@ def failed(request: Request, error: InputError) -> None:
 
 def _listed(basket: list[str]) -> str:
     shown = max(sum(length <= 90 for length in accumulate(len(name) + 3 for name in basket)), 1)
-    more = f" and {counted(len(basket) - shown, 'other')}" if len(basket) > shown else ""
+    more = f" and {pluralise(len(basket) - shown, 'other')}" if len(basket) > shown else ""
     return " · ".join(basket[:shown]) + more or "(empty)"
 
 

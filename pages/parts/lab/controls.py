@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from icdcore.analysis.tuning import sharpness_ladder
-from icdcore.arrays import Ints
-from icdcore.matrix import Distances
+from icdcore.analysis.evaluation.tuning import sharpness_ladder
+from icdcore.common.arrays import Ints
 from icdcore.measures import MEASURES
 from icdcore.measures.icd import auto_sharpness, step_of
 from icdcore.measures.icd.iteration import SHARPNESS_RANGE
 from icdcore.measures.icd.kernels import FORMULAS, Shape
+from icdcore.measures.matrix import Distances
 from pages.parts.parameters import SHAPE_POINTS, Iteration, kernel_from
 from pages.parts.settings import Choice, Number, Text
 from pages.parts.workspace import TITLES, Workspace

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from icdcore.analysis.neighbours import common_neighbours
-from icdcore.analysis.tuning import paths_of, run_of
-from icdcore.errors import counted
+from icdcore.analysis.evaluation.tuning import paths_of, run_of
+from icdcore.analysis.pairs.disagreement import common_neighbours
+from icdcore.common.errors import pluralise
+from icdcore.export.script import call
 from icdcore.figures import cards, iterations
 from icdcore.figures.colour_scale import Scale
-from icdcore.script import call
 from pages.parts import takeaway, text
 from pages.parts.charts import chart
 from pages.parts.lab.controls import Trial
@@ -49,7 +49,7 @@ def show(workspace: Workspace, trial: Trial) -> list[str]:
         starts = Number("lab.starts", 2, 10, 4).input("Random starts", width=160)
         several = run_of(trial.result(workspace, "lab-starts", starts=starts))
         ends = several.fixed_points
-        text.say(f"{starts} starts ended on {counted(len(ends), 'point')}.")
+        text.say(f"{starts} starts ended on {pluralise(len(ends), 'point')}.")
         rows = [
             [
                 ", ".join(str(n + 1) for n in end.starts),

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from icdcore.analysis.sweep import sweep
+from icdcore.analysis.evaluation.sweep import sweep
+from icdcore.export.script import call
 from icdcore.figures import iterations
-from icdcore.script import call
 from pages.parts import takeaway, text
 from pages.parts.cache import on_request
 from pages.parts.charts import chart

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from icdcore.analysis.neighbours import change_between
-from icdcore.analysis.tuning import kernel_view, run_of, weights_of
+from icdcore.analysis.evaluation.tuning import kernel_view, run_of, weights_of
+from icdcore.analysis.pairs.disagreement import change_between
+from icdcore.export.script import call
 from icdcore.figures import cards, iterations
 from icdcore.figures.base import colour_of
 from icdcore.figures.colour_scale import Scale
-from icdcore.matrix import Distances
 from icdcore.measures.icd.run import Run
-from icdcore.script import call
+from icdcore.measures.matrix import Distances
 from pages.parts import takeaway, text
 from pages.parts.charts import chart
 from pages.parts.lab.controls import AUTO, Trial, check_sharpness

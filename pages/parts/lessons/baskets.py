@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from icdcore.figures import worksheets
 from icdcore.table import Table
 from icdcore.teaching.baskets import DOZEN, MOST_CHARACTERS, read_baskets, toggled

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from pages.parts import settings, text
 from pages.parts.settings import Choice, Text
 

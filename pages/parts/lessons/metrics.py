@@ -3,7 +3,7 @@
 import streamlit as st
 
 from icdcore import samples
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from icdcore.figures import lesson_charts, worksheets
 from icdcore.figures.base import GREY, PALETTE, colour_of, title_of
 from icdcore.teaching import metrics
@@ -64,7 +64,7 @@ def _edits() -> None:
         second = _word("to", "sitting")
     found = metrics.edits(first, second)
     st.html(worksheets.alignment(found.columns))
-    text.say(f"The distance is {counted(found.distance, 'edit')}.")
+    text.say(f"The distance is {pluralise(found.distance, 'edit')}.")
     text.caption(
         "It is a metric: every edit can be undone by one edit, and the edits from x to y, followed by those "
         "from y to z, are one way from x to z."

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from icdcore.errors import counted
+from icdcore.common.errors import pluralise
 from icdcore.figures.base import colour_of, title_of
 from icdcore.measures import MEASURES
 from icdcore.teaching.pairs import overlap
@@ -22,7 +22,7 @@ def _show() -> None:
     with right:
         counts = {"baskets, n": found.rows, "with A, f(A)": found.first, "with B, f(B)": found.second}
         text.facts({name: str(count) for name, count in (counts | {"with both, f(AB)": found.both}).items()})
-        shared = counted(found.both, "basket") if found.both else "no basket"
+        shared = pluralise(found.both, "basket") if found.both else "no basket"
         text.say(
             f"{first} and {second} share {shared}. These three measures see only the four counts, "
             "and never what else is in the baskets."

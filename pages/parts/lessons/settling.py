@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from icdcore.analysis.tuning import paths_of
+from icdcore.analysis.evaluation.tuning import paths_of
 from icdcore.figures import iterations, lesson_charts, worksheets
 from icdcore.figures.base import colour_of
 from icdcore.teaching import paper, settling

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from icdcore.export.script import call
 from icdcore.figures import comparisons, iterations
 from icdcore.figures.base import colour_of
-from icdcore.script import call
 from pages.parts import links, text
 from pages.parts.charts import chart
 from pages.parts.settings import Choice, Flag

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from icdcore.analysis.axioms import check_axioms
+from icdcore.analysis.clustering.axioms import check_axioms
 from icdcore.figures import cards
 from pages.parts import text
 from pages.parts.workspace import TITLES, Workspace

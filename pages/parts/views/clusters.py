@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
-from icdcore.analysis.clusters import stability
-from icdcore.analysis.trees import MOST_ORDERED_ITEMS
+from icdcore.analysis.clustering.clusters import stability
+from icdcore.analysis.clustering.trees import MOST_ORDERED_ITEMS
+from icdcore.export.script import Name, call
 from icdcore.figures import cards, dendrograms, maps
 from icdcore.figures.base import colour_of
-from icdcore.script import Name, call
 from pages.parts import links, settings, takeaway, text
 from pages.parts.cache import on_request
 from pages.parts.charts import chart

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.association import INSTEAD, NEITHER, TOGETHER
-from icdcore.analysis.explanation import Explanation, explain
+from icdcore.analysis.pairs.association import INSTEAD, NEITHER, TOGETHER
+from icdcore.analysis.pairs.explanation import Explanation, explain
+from icdcore.export.script import Name, call
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import FIRST, SECOND, colour_of
 from icdcore.measures import MEASURES
-from icdcore.script import Name, call
 from pages.parts import takeaway, text
 from pages.parts.charts import chart
 from pages.parts.settings import Choice

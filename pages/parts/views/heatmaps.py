@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from icdcore.arrays import Floats, Ints
+from icdcore.common.arrays import Floats, Ints
 from icdcore.figures import cards, heatmaps
 from icdcore.figures.base import colour_of, group_colours
 from pages.parts import links, text

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from icdcore.analysis.association import INSTEAD, TOGETHER
-from icdcore.analysis.neighbours import disputed_items, neighbour_table, rank_moves
+from icdcore.analysis.pairs.association import INSTEAD, TOGETHER
+from icdcore.analysis.pairs.disagreement import disputed_items, neighbour_table, rank_moves
+from icdcore.export.script import Name, call
 from icdcore.figures import cards, comparisons
 from icdcore.figures.base import FIRST, SECOND
-from icdcore.script import Name, call
 from pages.parts import links, tables, takeaway, text
 from pages.parts.charts import chart
 from pages.parts.views import neighbours

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from icdcore.analysis.labels import LabelComparison, compare_labels
-from icdcore.analysis.rows import label_accuracy
-from icdcore.analysis.trees import tree
+from icdcore.analysis.clustering.trees import tree
+from icdcore.analysis.rows.labels import LabelComparison, compare_labels
+from icdcore.analysis.rows.search import label_accuracy
+from icdcore.common.progress import Progress, subtask
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import colour_of
 from icdcore.figures.heatmaps import heatmap
-from icdcore.matrix import Distances
-from icdcore.progress import Progress, portion
+from icdcore.measures.matrix import Distances
 from pages.parts import takeaway, text
 from pages.parts.cache import cached, on_request
 from pages.parts.charts import chart
@@ -93,7 +93,7 @@ def _accuracy(workspace: Workspace, results: list[Distances]) -> None:
     def score(progress: Progress) -> tuple[dict[str, float], int]:
         shares = {}
         for number, result in enumerate(results):
-            part = portion(progress, number, len(results), TITLES[result.measure])
+            part = subtask(progress, number, len(results), TITLES[result.measure])
             found = label_accuracy(table, result, progress=part)
             shares[cards.heading_of(result)] = found.accuracy
         return shares | {"always the commonest": found.baseline}, found.tested

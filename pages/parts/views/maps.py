@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from icdcore.analysis.maps import item_map
+from icdcore.analysis.clustering.maps import item_map
 from icdcore.figures import cards, maps
 from icdcore.figures.base import cluster_colours, colour_of, group_colours
 from pages.parts import links, text

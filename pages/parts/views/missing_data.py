@@ -3,7 +3,7 @@
 import streamlit as st
 
 from icdcore import samples
-from icdcore.errors import InputError
+from icdcore.common.errors import InputError
 from pages.parts import sources, text
 
 

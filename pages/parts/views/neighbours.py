@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from icdcore.analysis.association import INSTEAD
+from icdcore.analysis.pairs.association import INSTEAD
 from icdcore.figures import cards
-from icdcore.matrix import Distances
+from icdcore.measures.matrix import Distances
 from pages.parts import links, text
 from pages.parts.parameters import Iteration
 from pages.parts.workspace import TITLES, Workspace

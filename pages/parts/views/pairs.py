@@ -3,9 +3,9 @@
 import streamlit as st
 
 from icdcore import export
-from icdcore.arrays import Ints
-from icdcore.errors import counted
-from icdcore.script import call
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import pluralise
+from icdcore.export.script import call
 from pages.parts import links, tables, takeaway, text
 from pages.parts.settings import Choice, Number, Text
 from pages.parts.workspace import Workspace
@@ -60,7 +60,7 @@ def show(workspace: Workspace) -> str:
     whole = len(frame) < _SHOWN
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         shown = (
-            f"{len(frame):,} of {counted(comparison.pair_count, 'pair')}"
+            f"{len(frame):,} of {pluralise(comparison.pair_count, 'pair')}"
             if whole
             else f"The first {_SHOWN} pairs"
         )

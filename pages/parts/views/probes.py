@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from icdcore.analysis.neighbours import change_between
-from icdcore.errors import counted
+from icdcore.analysis.pairs.disagreement import change_between
+from icdcore.common.errors import pluralise
+from icdcore.export.script import Name, call
 from icdcore.figures import cards
-from icdcore.script import Name, call
 from pages.parts import takeaway, text
 from pages.parts.parameters import probe_settings
 from pages.parts.views import neighbours
@@ -27,7 +27,7 @@ def show(workspace: Workspace, item: str) -> list[str]:
     everything, chosen = workspace.result("probe", {}), workspace.result("probe")
     change = change_between(everything, chosen, item, _SHOWN)
     probes = chosen.parameters.get("probes")
-    title = f"By {counted(len(probes), 'chosen probe')}" if probes else "By your probes (none chosen yet)"
+    title = f"By {pluralise(len(probes), 'chosen probe')}" if probes else "By your probes (none chosen yet)"
     lists = [
         cards.neighbours(everything, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "By all items"),
         cards.neighbours(chosen, item, _SHOWN, dict.fromkeys(change.gained, "gained"), title),

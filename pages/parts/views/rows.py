@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.neighbours import common_neighbours
-from icdcore.analysis.rows import example_row, nearest_rows, row_distance, smoothed_row
-from icdcore.errors import InputError
+from icdcore.analysis.pairs.disagreement import common_neighbours
+from icdcore.analysis.rows.search import example_row, nearest_rows, row_distance, smoothed_row
+from icdcore.common.errors import InputError
+from icdcore.common.progress import Progress
+from icdcore.export.script import Name, call
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import GREY, colour_of
-from icdcore.matrix import Distances
-from icdcore.progress import Progress
-from icdcore.script import Name, call
+from icdcore.measures.matrix import Distances
 from pages.parts import takeaway, text
 from pages.parts.cache import cached
 from pages.parts.charts import chart

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from icdcore.analysis.quality import scoreboard
-from icdcore.errors import InputError
+from icdcore.analysis.evaluation.quality import scoreboard
+from icdcore.common.errors import InputError
 from icdcore.figures import comparisons
 from pages.parts import text
 from pages.parts.cache import on_request

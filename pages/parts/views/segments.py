@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from icdcore.analysis.neighbours import common_neighbours
-from icdcore.analysis.segments import Segment, compare_segments
+from icdcore.analysis.pairs.disagreement import common_neighbours
+from icdcore.analysis.rows.segments import Segment, compare_segments
+from icdcore.export.script import Name, call
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import colour_of
-from icdcore.matrix import Distances
-from icdcore.script import Name, call
+from icdcore.measures.matrix import Distances
 from pages.parts import takeaway, text
 from pages.parts.charts import chart
 from pages.parts.settings import Choice, Number, Several

@@ -4,9 +4,9 @@ import math
 
 import streamlit as st
 
-from icdcore.analysis.tanglegram import mantel, untangle
+from icdcore.analysis.clustering.tanglegram import mantel, untangle
+from icdcore.export.script import Name, call
 from icdcore.figures import dendrograms
-from icdcore.script import Name, call
 from pages.parts import text
 from pages.parts.charts import chart
 from pages.parts.views import neighbours

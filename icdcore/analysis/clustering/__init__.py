@@ -1,0 +1,1 @@
+"""Trees, clusters and maps of items."""

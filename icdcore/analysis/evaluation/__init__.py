@@ -1,0 +1,1 @@
+"""How good a measure or a setting is on this data."""

@@ -1,0 +1,1 @@
+"""Rows, segments and labels, compared through an item measure."""

@@ -1,0 +1,68 @@
+"""Compiling loops, and running their pieces on every core."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+
+from icdcore.common.progress import Progress, report
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CORES: int = numba.config.NUMBA_NUM_THREADS
+# Waking a thread costs about as much as this many array cells of work.
+_WORTH_A_THREAD = 2**22
+_pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix=f"icdcore-{os.getpid()}")
+
+
+def compiled(function: Function) -> Function:
+    """Numba's `parallel=True` can abort the process when two runs overlap, so loops free the GIL instead."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """A part of a compiled loop, which costs no call."""
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+
+
+def parallel_map(
+    work: Callable[[Piece], Result],
+    pieces: Sequence[Piece],
+    cost: float,
+    progress: Progress | None = None,
+    text: str = "",
+) -> list[Result]:
+    """`work` on every piece, in order. `cost` is a rough count of the vectorised operations in all of them.
+
+    The caller works too, so a busy pool never makes it wait, and it alone calls `progress`.
+    """
+    results: list[Any] = [None] * len(pieces)
+    waiting = iter(range(len(pieces)))
+
+    def drain(reporter: Progress | None) -> None:
+        for number in waiting:
+            results[number] = work(pieces[number])
+            report(reporter, (number + 1) / len(pieces), text)
+
+    helpers = min(CORES, len(pieces)) - 1 if cost >= _WORTH_A_THREAD else 0
+    futures = [_pool.submit(drain, None) for _ in range(helpers)]
+    try:
+        drain(progress)
+    finally:
+        for _ in waiting:  # After a cancel, leave the helpers nothing to start.
+            pass
+        for future in futures:
+            if not future.cancel():
+                future.result()
+    return results
+
+
+def parallel_bands(work: Callable[[slice], Result], size: int) -> list[Result]:
+    """`work` on bands of a square matrix's rows, each small enough to stay in cache through several steps."""
+    height = max(2**17 // max(size, 1), 1)
+    bands = [slice(top, min(top + height, size)) for top in range(0, size, height)]
+    return parallel_map(work, bands, cost=16 * size * size)

@@ -1,6 +1,0 @@
-"""Where `app.py`, the pages and the made samples are: inside an installed package, or beside a checkout's."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).parent
-APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent

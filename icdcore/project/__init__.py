@@ -1,0 +1,1 @@
+"""All of a user's choices, apart from any interface."""

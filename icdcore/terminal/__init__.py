@@ -1,1 +1,0 @@
-"""The commands of `icd`: their options, and what they print."""
