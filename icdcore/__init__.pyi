@@ -1,6 +1,7 @@
 """The public names. `__init__.py` reads this list, and so do editors and type checkers."""
 
 from . import export as export
+from . import reading as reading
 from . import report as report
 from . import samples as samples
 from .analysis.clustering.axioms import check_axioms as check_axioms

@@ -1,7 +1,9 @@
 """What the user already knows about the items: a hierarchy, or sets of tags."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import pandas as pd
 
 from icdcore.common.errors import InputError
 from icdcore.common.names import is_missing
@@ -17,19 +19,40 @@ class Groups:
 
     labels: Mapping[str, tuple[str, ...]]
     nested: bool = True
+    titles: tuple[str, ...] = field(default=(), compare=False)  # Of the levels, where they have any.
 
     @classmethod
-    def of(cls, groups: "Groups | Mapping[str, str | Sequence[str]]") -> "Groups":
+    def of(cls, groups: "GroupsLike") -> "Groups":
         """From a mapping of each item to its group, or to its levels."""
         if isinstance(groups, Groups):
             return groups
         if not hasattr(groups, "items"):
             raise InputError("groups must map each item to its group, as in {'coke': 'drinks'}.")
-        labels = {}
-        for item, given in groups.items():
-            levels = given if isinstance(given, list | tuple) else [given]
-            labels[str(item)] = tuple(str(level) for level in levels if not is_missing(level) and level != "")
+        labels = {
+            str(item): _labels(given if isinstance(given, list | tuple) else [given])
+            for item, given in groups.items()
+        }
         return cls({item: label for item, label in labels.items() if label})
+
+    @classmethod
+    def from_columns(cls, items: Sequence[str], columns: pd.DataFrame) -> "Groups":
+        """From a column a level, or from one column of tuples, which are tags."""
+        lines = list(zip(*(column.tolist() for _, column in columns.items()), strict=True))
+        nested = not any(isinstance(line[0], tuple) for line in lines)
+        labels = (_labels(line[0] if isinstance(line[0], tuple) else line) for line in lines)
+        known = {item: label for item, label in zip(items, labels, strict=True) if label}
+        return cls(known, nested, tuple(columns.columns))
+
+    def to_columns(self, keys: Sequence[str]) -> pd.DataFrame:
+        """The form that `from_columns` takes, a line for each of `keys`."""
+        lines = [self.labels.get(key, ()) for key in keys]
+        if not self.nested:
+            return pd.DataFrame({(*self.titles, "tags")[0]: pd.Series(lines, dtype=object)})
+        depth = max([1, *map(len, self.labels.values())])
+        plain = ("group", "subgroup", *(f"level {level}" for level in range(3, depth + 1)))
+        titles = self.titles if len(self.titles) >= depth else plain
+        padded = [line + (None,) * (depth - len(line)) for line in lines]
+        return pd.DataFrame(padded, columns=list(titles[:depth]), dtype="str")
 
     def main(self, items: Sequence[str]) -> list[str | None]:
         """One label an item, for colours: the broadest level or the first tag."""
@@ -42,3 +65,10 @@ class Groups:
             for label in dict.fromkeys(self.labels.get(item, ())):
                 members.setdefault(label, []).append(item)
         return dict(sorted(members.items()))
+
+
+GroupsLike = Groups | Mapping[str, str | Sequence[str]]
+
+
+def _labels(values: Sequence[object]) -> tuple[str, ...]:
+    return tuple(str(value) for value in values if not is_missing(value) and value != "")

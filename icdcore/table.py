@@ -1,4 +1,4 @@
-"""The one form that all input takes: a sparse 0/1 matrix with names."""
+"""The one form that all input takes: a sparse 0/1 matrix, a frame about its rows and one about its items."""
 
 from __future__ import annotations
 
@@ -6,117 +6,77 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 
-from icdcore.common.arrays import Flags, Ints
-from icdcore.common.errors import InputError, pluralise, quote_some, require_whole
-from icdcore.common.names import is_missing, locate, require_distinct
-from icdcore.groups import Groups
+import icdcore
+from icdcore.common.arrays import Flags, Ints, Sparse
+from icdcore.common.errors import InputError, pluralise, quote_some, require_choice, require_whole
+from icdcore.common.names import Named, require_distinct
+from icdcore.common.ones import ones_matrix, ones_of_baskets, ones_of_numbers
+from icdcore.groups import Groups, GroupsLike
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-GroupsLike = Groups | Mapping[str, str | Sequence[str]]
-
-
-def ones_matrix(indptr: Ints, indices: Ints, item_count: int) -> sparse.csr_array[Any, Any]:
-    """A 0/1 CSR matrix from each row's item numbers, in any order. Repeats in a row count once.
-
-    The index arrays are taken over, and may be sorted in place.
-    """
-    index_type = np.int32 if len(indices) < 2**31 else np.int64
-    parts = np.ones(len(indices), np.bool_), np.asarray(indices, index_type), np.asarray(indptr, index_type)
-    matrix: sparse.csr_array[Any, Any] = sparse.csr_array(parts, shape=(len(indptr) - 1, item_count))
-    matrix.sum_duplicates()
-    # A narrower type would overflow in a user's `matrix.T @ matrix`.
-    matrix.data = matrix.data.astype(np.int32)
-    return matrix
+# A customer with this share of the rows, and so many times the usual number, is the till's id for guests.
+_GUEST_SHARE, _GUEST_TIMES = 0.02, 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class Table(Named):
     """Rows by items. Every item is in at least one row; a row may be empty.
 
     Build one with `icdcore.read` or a `from_` method. Methods return a new table.
     """
 
-    matrix: sparse.csr_array[Any, Any]
-    items: list[str]
+    matrix: Sparse
+    items: list[str]  # The names shown.
     notes: list[str] = field(default_factory=list)
-    row_ids: pd.Index[Any] | None = None
-    labels: pd.Categorical | None = None
-    groups: Groups | None = None
+    # A line a row. `id`, `customer`, `time` and `label` have those roles.
+    row_data: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # A line an item. `id` is always there, and `variable` is the categorical column that it is a value of.
+    item_data: pd.DataFrame = field(default_factory=pd.DataFrame)
+    levels: tuple[str, ...] = ()  # The columns of `item_data` that are groups, broadest first.
 
     def __post_init__(self) -> None:
         rows, columns = self.matrix.shape
         if len(self.items) != columns:
             raise InputError(f"There are {len(self.items):,} item names for {pluralise(columns, 'column')}.")
-        for name, values in (("row ids", self.row_ids), ("row labels", self.labels)):
-            if values is not None and len(values) != rows:
-                raise InputError(f"There are {len(values):,} {name} for {pluralise(rows, 'row')}.")
         require_distinct(self.items)
-        used = self.counts > 0
-        if not used.all():
-            unused = [self.items[i] for i in np.flatnonzero(~used)]
+        item_data = _lines(self.item_data, columns, "item")
+        if "id" not in item_data:
+            item_data.insert(0, "id", pd.Series(self.items, dtype="str"))
+        vars(self).update(row_data=_lines(self.row_data, rows, "row"), item_data=item_data)
+        if not self.counts.all():
+            unused = [self.items[i] for i in np.flatnonzero(self.counts == 0)]
             note = f"Left out {pluralise(len(unused), 'item')} that no row holds: {quote_some(unused)}."
-            vars(self).update(self._columns(used), notes=[*self.notes, note], counts=self.counts[used])
+            vars(self).update(vars(self.take_items(np.flatnonzero(self.counts), note)))
 
     @classmethod
     def from_baskets(cls, baskets: Iterable[Iterable[object]], **extras: Any) -> Table:
-        """One collection of item names a row. `extras` are `row_ids`, `labels` and `groups`."""
-        positions: dict[str, int] = {}
-        indices: list[int] = []
-        indptr = [0]
-        blanks = 0
-        for basket in baskets:
-            if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
-                raise InputError(f"Basket {len(indptr):,} is {basket!r}. Give a list of items for each.")
-            for item in sorted(basket, key=str) if isinstance(basket, set | frozenset) else basket:
-                if not is_missing(item):
-                    name = str(item)
-                    if name.strip():
-                        indices.append(positions.setdefault(name, len(positions)))
-                        continue
-                blanks += 1
-            indptr.append(len(indices))
-        matrix = ones_matrix(np.array(indptr), np.array(indices, np.int64), len(positions))
-        notes = [f"Left out {pluralise(blanks, 'blank or missing name')}."] if blanks else []
-        return cls(matrix, list(positions), notes)._with(**extras)
+        """One collection of items a row. `extras` are `groups`, and those of `with_row_data`."""
+        return cls._of(*ones_of_baskets(baskets), baskets, **extras)
 
     @classmethod
     def from_matrix(cls, matrix: Any, items: Iterable[object] | None = None, **extras: Any) -> Table:
         """A sparse or dense matrix of rows by items, holding 0/1, booleans or counts."""
-        try:
-            values = sparse.csr_array(_numbers(matrix), copy=True)
-        except (TypeError, ValueError) as error:
-            raise InputError("The matrix must be rows by items and hold only numbers.") from error
-        if values.ndim != 2:
-            raise InputError("The matrix must have two dimensions: rows by items.")
-        if items is None:
-            items = getattr(matrix, "columns", range(values.shape[1]))
-        values.sum_duplicates()
-        values.eliminate_zeros()
-        bad = np.flatnonzero(~(values.data > 0))
-        if len(bad):
-            row = np.searchsorted(values.indptr, bad[0], side="right") - 1
-            raise InputError(
-                f"matrix[{row}, {values.indices[bad[0]]}] is {values.data[bad[0]]}. "
-                "Use 0 for absent, and 1 or a count for present."
-            )
-        other = int(np.count_nonzero(values.data != 1))
-        notes = [f"Counted {pluralise(other, 'positive value')} other than 1 as present."] if other else []
-        ones = ones_matrix(values.indptr, values.indices, values.shape[1])
-        return cls(ones, [str(item) for item in items], notes)._with(**extras)
+        ones, notes = ones_of_numbers(matrix)
+        ids = getattr(matrix, "columns", range(ones.shape[1])) if items is None else items
+        return cls._of(ones, list(ids), notes, matrix, **extras)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> Table:
-        """A DataFrame in any layout. The options are those of `icdcore.read`."""
-        from icdcore.reading import read
+    def from_frame(cls, frame: Any, **options: Any) -> Table:
+        """A data frame in any layout. The options are those of `icdcore.read`."""
+        return icdcore.read(frame, **options)
 
-        return read(frame, **options)
+    @classmethod
+    def _of(
+        cls, ones: Sparse, ids: list[Any], notes: list[str], source: Any, groups: Any = None, **columns: Any
+    ) -> Table:
+        table = cls(ones, list(map(str, ids)), notes, item_data=pd.DataFrame({"id": pd.Series(ids)}))
+        if isinstance(source, pd.Series | pd.DataFrame):
+            columns = {name: _in_order_of(source.index, values) for name, values in columns.items()}
+        return table.with_row_data(**columns).with_groups(groups)
 
     @property
     def row_count(self) -> int:
@@ -150,6 +110,38 @@ class Table:
         return [self.items[i] for i in np.argsort(-self.counts, kind="stable")]
 
     @cached_property
+    def ids(self) -> pd.Index[Any]:
+        """Each item's id, in the type that the data gave it."""
+        return pd.Index(self.item_data["id"].array)
+
+    @cached_property
+    def groups(self) -> Groups | None:
+        return Groups.from_columns(self.items, self.item_data[list(self.levels)]) if self.levels else None
+
+    @cached_property
+    def row_ids(self) -> pd.Index[Any] | None:
+        return pd.Index(self.row_data["id"].array) if "id" in self.row_data else None
+
+    @cached_property
+    def labels(self) -> pd.Categorical[Any] | None:
+        return pd.Categorical(self.row_data["label"]) if "label" in self.row_data else None
+
+    @property
+    def times(self) -> pd.Series[Any] | None:
+        return self.row_data.get("time")
+
+    @cached_property
+    def customers(self) -> Ints | None:
+        """Each row's customer, numbered from 0. A guest's row, or one with no customer, counts as its own."""
+        if "customer" not in self.row_data:
+            return None
+        codes = pd.factorize(self.row_data["customer"])[0]
+        visits = np.bincount(codes[codes >= 0], minlength=1)
+        guests = (visits >= _GUEST_SHARE * len(codes)) & (visits >= _GUEST_TIMES * visits.mean())
+        alone = (codes < 0) | guests[codes]
+        return pd.factorize(np.where(alone, len(visits) + np.arange(len(codes)), codes))[0]
+
+    @cached_property
     def label_names(self) -> list[str]:
         """The labels that some row has, the most frequent first."""
         if self.labels is None:
@@ -159,26 +151,28 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        """A fingerprint of every cell, name, label and group: the key for caches."""
-        digest = hashlib.sha256(repr((self.matrix.shape, self.items, self.groups)).encode())
+        """A fingerprint of every cell, name and column: the key for caches."""
+        outline = self.matrix.shape, self.items, self.levels, list(self.row_data), list(self.item_data)
+        digest = hashlib.sha256(repr(outline).encode())
         digest.update(np.ascontiguousarray(self.matrix.indptr).data)
         digest.update(np.ascontiguousarray(self.matrix.indices).data)
-        for name, values in ((b"ids", self.row_ids), (b"labels", self.labels)):
-            if values is not None:
-                import pandas as pd
-
-                digest.update(name + pd.util.hash_pandas_object(pd.Index(values)).to_numpy().tobytes())
+        for _, column in (*self.row_data.items(), *self.item_data.items()):
+            values = column.astype(str) if column.dtype == object else column
+            digest.update(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
         return digest.hexdigest()
 
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.items)}
+    def positions(self, items: object) -> Ints:
+        return self.locate(items)
 
-    def position(self, item: object) -> int:
-        return locate(self._positions, item)
-
-    def positions(self, items: Iterable[object] | str) -> Ints:
-        return np.array([self.position(item) for item in ([items] if isinstance(items, str) else items)], int)
+    def codes(self, column: str) -> Ints:
+        """A number for each item's value in a column of `item_data`, or −1. Of tags, the first counts."""
+        if not (others := [name for name in self.item_data if name != "id"]):
+            raise InputError(f"The items have no column '{column}'. Add groups or a products file first.")
+        require_choice("The items' column", column, list(map(str, others)))
+        values = self.item_data[column]
+        if values.dtype == object:
+            values = values.map(lambda value: next(iter(value), None) if isinstance(value, tuple) else value)
+        return pd.factorize(values)[0]
 
     def basket(self, row: int) -> list[str]:
         start, stop = self.matrix.indptr[row : row + 2]
@@ -193,8 +187,8 @@ class Table:
         top: int | None = None,
         min_count: int | None = None,
         *,
-        always: Iterable[str] = (),
-        without: Iterable[str] = (),
+        always: Iterable[object] = (),
+        without: Iterable[object] = (),
     ) -> Table:
         """The `top` most frequent items, or those in at least `min_count` rows.
 
@@ -208,55 +202,72 @@ class Table:
             kept &= self.counts >= min_count
         if top is not None:
             require_whole("top", top, 1)
-            if top < kept.sum():
-                ranked = np.lexsort((np.array(self.items, dtype=np.dtypes.StringDType()), -self.counts))
-                kept[ranked[kept[ranked]][top:]] = False
+            ranked = np.lexsort((self.name_ranks, -self.counts))
+            kept[ranked[kept[ranked]][top:]] = False
         kept[self.positions(always)] = True
         if kept.all():
             return self
-        note = f"Kept {kept.sum():,} of {pluralise(len(kept), 'item')}."
-        return replace(self, **self._columns(kept), notes=[*self.notes, note])
+        return self.take_items(
+            np.flatnonzero(kept), f"Kept {kept.sum():,} of {pluralise(len(kept), 'item')}."
+        )
 
     def keep_rows(self, min_size: int = 0, max_size: int | None = None) -> Table:
         """The rows that hold from `min_size` to `max_size` items."""
         kept = (self.sizes >= min_size) & (self.sizes <= (np.inf if max_size is None else max_size))
-        if kept.all():
-            return self
         sizes = f"at least {min_size:,}" if max_size is None else f"{min_size:,} to {max_size:,}"
-        note = f"Kept {kept.sum():,} of {pluralise(len(kept), 'row')}: those whose size is {sizes}."
-        return self.take_rows(np.flatnonzero(kept), note)
+        return self._rows_whose(f"size is {sizes}", kept)
 
     def drop_empty_rows(self) -> Table:
         return self.keep_rows(min_size=1)
 
+    def where(self, column: str, values: object) -> Table:
+        """The rows with one of these values in a column of `row_data`. Values are compared as text."""
+        require_choice("The rows' column", column, list(map(str, self.row_data)))
+        several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        wanted = list(map(str, several))
+        codes, distinct = pd.factorize(self.row_data[column])
+        chosen = np.append(pd.Index(list(map(str, distinct))).isin(wanted), False)
+        return self._rows_whose(f"{column} is {quote_some(wanted)}", chosen[codes])
+
+    def during(self, start: Any = None, end: Any = None) -> Table:
+        """The rows from `start` to `end`, both included. "2025-06" as an end takes in the whole of June."""
+        if self.times is None:
+            raise InputError("The rows have no time. Name its column when reading, as in time='date'.")
+        rows = pd.Series(np.arange(self.row_count), pd.Index(self.times)).sort_index()
+        bound = str if isinstance(rows.index, pd.DatetimeIndex) else float
+        try:
+            span = slice(*(None if value is None else bound(value) for value in (start, end)))
+            kept = np.isin(np.arange(self.row_count), rows[rows.index.notna()].loc[span])
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{start} to {end} is no period of times like {self.times.min()}.") from error
+        first, last = "the start" if start is None else start, "the end" if end is None else end
+        return self._rows_whose(f"time is from {first} to {last}", kept)
+
     def take_rows(self, rows: Ints, note: str | None = None) -> Table:
         """The rows at these positions, repeats allowed."""
-        return replace(
-            self,
-            matrix=self.matrix[rows],
-            notes=[*self.notes, note] if note else self.notes,
-            row_ids=None if self.row_ids is None else self.row_ids[rows],
-            labels=None if self.labels is None else self.labels[rows],
-        )
+        return self._changed(note, matrix=self.matrix[rows], row_data=self.row_data.iloc[rows])
+
+    def take_items(self, positions: Ints, note: str | None = None) -> Table:
+        """The items at these positions."""
+        return self._with_items(self.matrix[:, positions], positions, note)
 
     def transpose(self) -> Table:
         """Rows become items and items rows. Row labels and item groups change places too."""
-        import pandas as pd
-
         names = [self.row_name(row) for row in range(self.row_count)]
         notes = [*self.notes, "Transposed: the rows are now the items."]
+        item_data = self.row_data
         if len(set(names)) < len(names):
             names = [f"{name} (row {row + 1})" for row, name in enumerate(names)]
             notes.append("Row ids repeat, so each name carries its row number.")
-        groups = None
-        if self.labels is not None:
-            labelled = zip(names, self.labels, strict=True)
-            groups = Groups.of(dict(labelled))
-        labels = None if self.groups is None else pd.Categorical(self.groups.main(self.items))
-        return Table(self.matrix.T.tocsr(), names, notes, pd.Index(self.items), labels, groups)
+            item_data = item_data.drop(columns="id")
+        row_data = self.item_data.assign(id=self.items)
+        if self.groups is not None:
+            row_data["label"] = pd.Categorical(self.groups.main(self.items))
+        levels = () if self.labels is None else ("label",)
+        return Table(self.matrix.T.tocsr(), names, notes, row_data, item_data, levels)
 
-    def merge(self, renames: Mapping[str, str]) -> Table:
-        """Fold each item in `renames` into the item that it maps to."""
+    def merge(self, renames: Mapping[Any, Any]) -> Table:
+        """Fold each item in `renames` into the item that it maps to, which takes any data that it lacks."""
         if not renames:
             return self
         target = np.arange(len(self.items))
@@ -264,37 +275,75 @@ class Table:
             target[target == target[self.position(old)]] = target[self.position(new)]
         kept, numbers = np.unique(target, return_inverse=True)
         matrix = ones_matrix(self.matrix.indptr.copy(), numbers[self.matrix.indices], len(kept))
-        notes = [*self.notes, *(f"Merged '{old}' into '{new}'." for old, new in renames.items())]
-        return replace(self, matrix=matrix, items=[self.items[i] for i in kept], notes=notes)
+        pairs = [(self.items[old], self.items[target[old]]) for old in self.positions(renames)]
+        note = "Merged " + ", ".join(f"'{old}' into '{new}'" for old, new in pairs[:3])
+        note += f" and {len(pairs) - 3:,} more." if len(pairs) > 3 else "."
+        filled = self.item_data.fillna(self.item_data.groupby(target).transform("first"))
+        return replace(self, item_data=filled)._with_items(matrix, kept, note)
+
+    def with_row_data(self, **columns: Iterable[object] | None) -> Table:
+        """Adds columns about the rows. `row_ids`, `labels`, `customers` and `times` fill those roles."""
+        roles = {"row_ids": "id", "labels": "label", "customers": "customer", "times": "time"}
+        row_data = self.row_data.copy()
+        for name, values in columns.items():
+            if values is not None:
+                column = pd.Series(values if hasattr(values, "dtype") else list(values))
+                if len(column) != self.row_count:
+                    what = "row " + name.removeprefix("row_")
+                    raise InputError(
+                        f"There are {len(column):,} {what} for {pluralise(self.row_count, 'row')}."
+                    )
+                row_data[roles.get(name, name)] = column.array
+        return replace(self, row_data=row_data)
 
     def with_groups(self, groups: GroupsLike | None) -> Table:
-        return replace(self, groups=None if groups is None else Groups.of(groups))
+        """Replaces the groups. Their keys are names or ids."""
+        item_data = self.item_data.drop(columns=list(self.levels))
+        if groups is None:
+            return replace(self, item_data=item_data, levels=())
+        groups = Groups.of(groups)
+        keys = zip(self.items, map(str, self.ids), strict=True)
+        columns = groups.to_columns([name if name in groups.labels else key for name, key in keys])
+        item_data[columns.columns] = columns
+        return replace(self, item_data=item_data, levels=tuple(columns.columns))
 
-    def _with(
-        self, row_ids: Iterable[object] | None = None, labels: Any = None, groups: GroupsLike | None = None
+    def with_item_data(
+        self,
+        source: Any,
+        key: str | None = None,
+        name: str | Sequence[str] | None = None,
+        groups: str | Sequence[str] | None = None,
+        **options: Any,
     ) -> Table:
-        table = self if groups is None else self.with_groups(groups)
-        if row_ids is None and labels is None:
-            return table
-        import pandas as pd
+        """Joins a products file or frame by id. Columns that are not named are guessed, with a note."""
+        return icdcore.reading.join_item_data(self, source, key=key, name=name, groups=groups, **options)
 
-        return replace(
-            table,
-            row_ids=None if row_ids is None else pd.Index(list(row_ids)),
-            labels=None if labels is None else pd.Categorical(labels),
-        )
+    def _with_items(self, matrix: Sparse, positions: Ints, note: str | None) -> Table:
+        items = [self.items[i] for i in positions]
+        return self._changed(note, matrix=matrix, items=items, item_data=self.item_data.iloc[positions])
 
-    def _columns(self, kept: Flags) -> dict[str, Any]:
-        positions = np.flatnonzero(kept)
-        return {"matrix": self.matrix[:, positions], "items": [self.items[i] for i in positions]}
+    def _rows_whose(self, what: str, kept: Flags) -> Table:
+        note = f"Kept {kept.sum():,} of {pluralise(len(kept), 'row')}: those whose {what}."
+        return self if kept.all() else self.take_rows(np.flatnonzero(kept), note)
+
+    def _changed(self, note: str | None, **fields: Any) -> Table:
+        return replace(self, notes=[*self.notes, note] if note else self.notes, **fields)
 
     def __repr__(self) -> str:
         sizes = pluralise(self.row_count, "row"), pluralise(len(self.items), "item")
         return f"<Table of {sizes[0]}, {sizes[1]} and {pluralise(self.matrix.nnz, 'one')}>"
 
 
-def _numbers(matrix: Any) -> Any:
-    if sparse.issparse(matrix):
-        return matrix
-    values = np.asarray(matrix)
-    return values if values.dtype.kind in "biu" else values.astype(float, copy=False)
+def _lines(frame: pd.DataFrame, count: int, noun: str) -> pd.DataFrame:
+    """A copy of `frame`, numbered from 0, which must have a line for each row or item."""
+    if frame.columns.empty:
+        return pd.DataFrame(index=pd.RangeIndex(count))
+    if len(frame) != count:
+        raise InputError(f"There are {len(frame):,} lines of {noun} data for {pluralise(count, noun)}.")
+    return frame.reset_index(drop=True)
+
+
+def _in_order_of(index: pd.Index[Any], values: Any) -> Any:
+    """A Series about the same rows is matched by its index, as pandas would."""
+    matched = isinstance(values, pd.Series) and values.index.is_unique and index.isin(values.index).all()
+    return values.loc[index] if matched else values

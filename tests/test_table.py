@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,54 @@ def test_filters_merge_then_choose_rows_then_items():
     filters = Filters(merges=(("B", "b"),), min_size=2, top=2)
     table = filters.apply(baskets("a,b / B,b / a,B,c / c / c"))
     assert (table.items, table.counts.tolist()) == (["a", "b"], [2, 2])
+
+
+def till():
+    table = Table.from_baskets(
+        [[7, 8], [8, 9], [9], [7, 9]],
+        row_ids=list("wxyz"),
+        customers=["ann", "bo", None, "ann"],
+        times=pd.to_datetime(["2025-06-30 18:00", "2025-01-02 09:00", None, "2025-07-01 00:00"]),
+        store=[1, 2, 1, 2],
+        groups={7: ["drinks", "tea"], 9: "food"},
+    )
+    return replace(table, items=["tea", "jam", "bun"])
+
+
+def test_ids_keep_their_type_and_find_their_items():
+    table = till()
+    assert table.ids.tolist() == [7, 8, 9] and table.ids.dtype == np.int64
+    assert table.positions([9, "8", "tea"]).tolist() == [2, 1, 0]
+    assert table.groups.labels == {"tea": ("drinks", "tea"), "bun": ("food",)}
+
+
+def test_both_frames_follow_every_change():
+    table = till().keep(without=["jam"]).where("store", "2").keep_rows(min_size=2)
+    assert table.row_data[["id", "customer", "store"]].to_numpy().tolist() == [["z", "ann", 2]]
+    assert table.item_data[["id", "group"]].to_numpy().tolist() == [[7, "drinks"], [9, "food"]]
+    assert till().where("id", ["y"]).item_data["id"].tolist() == [9]
+    assert till().transpose().item_data["store"].tolist() == [1, 2, 1, 2]
+
+
+def test_a_merged_item_takes_the_group_that_it_lacks():
+    assert till().merge({"bun": "jam"}).groups.labels["jam"] == ("food",)
+
+
+def test_a_period_holds_the_whole_of_its_last_day():
+    assert till().during(end="2025-06-30").row_ids.tolist() == ["w", "x"]
+    assert till().during("2025-02", "2025-07").row_ids.tolist() == ["w", "z"]
+    assert baskets("a / b / a").with_row_data(times=[1, 2, 3]).during("2").row_count == 2
+    with pytest.raises(InputError, match="no period"):
+        till().during("soon")
+
+
+def test_guests_and_unknown_customers_are_each_their_own():
+    assert till().customers.tolist() == [0, 1, 2, 0]
+    table = Table.from_matrix(np.ones((300, 2)), customers=["guest"] * 100 + [*range(100)] * 2)
+    assert np.bincount(table.customers).tolist() == [1] * 100 + [2] * 100
+
+
+def test_labels_with_an_index_are_matched_by_it():
+    rows = pd.Series([["tea"], ["jam"]], [101, 102])
+    table = Table.from_baskets(rows, labels=pd.Series({102: "south", 101: "north"}))
+    assert list(table.labels) == ["north", "south"]

@@ -1,19 +1,20 @@
-"""Item names as identities: one position a name, and a helpful refusal for a wrong one."""
+"""Items as identities: one position a name or id, and a helpful refusal for a wrong one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from icdcore.common.arrays import Ints
 from icdcore.common.errors import InputError, quote_some
 
 
 def is_missing(value: Any) -> bool:
     """None, NaN and their kind, which must never become the name "nan"."""
-    if type(value) is str:
-        return False
-    import pandas as pd
-
-    return pd.isna(value) is True
+    return type(value) is not str and pd.isna(value) is True
 
 
 def require_distinct(items: Sequence[str]) -> None:
@@ -22,16 +23,48 @@ def require_distinct(items: Sequence[str]) -> None:
         raise InputError(f"Item names must differ, but {quote_some(repeated)} repeats. Rename or merge them.")
 
 
-def locate(positions: Mapping[str, int], item: object) -> int:
-    name = str(item)
-    if name in positions:
-        return positions[name]
-    from rapidfuzz import process
+class Named:
+    """Finds `items` by name or by id."""
 
-    close = process.extract(name, list(positions), processor=str.casefold, limit=3, score_cutoff=70)
-    hint = (
-        f"Did you mean {quote_some(match[0] for match in close)}?"
-        if close
-        else f"There are {quote_some(positions)}."
-    )
-    raise InputError(f"There is no item '{name}'. {hint}" if positions else "The table has no items.")
+    items: list[str]
+
+    @property
+    def ids(self) -> "pd.Index[Any]":
+        raise NotImplementedError
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.items)}
+
+    @cached_property
+    def _by_id(self) -> dict[str, int]:
+        return {str(key): position for position, key in enumerate(self.ids.tolist())}
+
+    @cached_property
+    def name_ranks(self) -> Ints:
+        """Each item's place among the sorted names. Ties go by it, so that item order has no effect."""
+        return np.argsort(sorted(range(len(self.items)), key=self.items.__getitem__))
+
+    def find(self, item: object) -> int | None:
+        """Text is first taken for a name, and anything else for an id."""
+        key = str(item)
+        if isinstance(item, str) and key in self._by_name:
+            return self._by_name[key]
+        return self._by_id.get(key, self._by_name.get(key))
+
+    def position(self, item: object) -> int:
+        if (position := self.find(item)) is not None:
+            return position
+        if not self.items:
+            raise InputError("The table has no items.")
+        from rapidfuzz import process
+
+        close = process.extract(str(item), self.items, processor=str.casefold, limit=3, score_cutoff=70)
+        meant = quote_some(match[0] for match in close)
+        hint = f"Did you mean {meant}?" if close else f"There are {quote_some(self.items)}."
+        raise InputError(f"There is no item '{item}'. {hint}")
+
+    def locate(self, items: object) -> Ints:
+        """The positions of one item or of several."""
+        several = items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+        return np.array([self.position(item) for item in several], int)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.errors import InputError, pluralise, require_whole
-from icdcore.common.names import locate, require_distinct
+from icdcore.common.names import Named, require_distinct
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +37,7 @@ class Profiles:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distances:
+class Distances(Named):
     """`values[i, j]` is the distance between `items[i]` and `items[j]`."""
 
     values: Floats
@@ -56,16 +55,11 @@ class Distances:
             )
         require_distinct(self.items)
 
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.items)}
+    @property
+    def ids(self) -> pd.Index[Any]:
+        import pandas as pd
 
-    @cached_property
-    def _name_ranks(self) -> Ints:
-        return np.argsort(sorted(range(len(self.items)), key=self.items.__getitem__))
-
-    def position(self, item: object) -> int:
-        return locate(self._positions, item)
+        return pd.Index(self.items)
 
     def require_from(self, items: list[str]) -> None:
         if self.items != items:
@@ -76,7 +70,7 @@ class Distances:
 
     def nearest(self, position: int) -> Ints:
         """The positions of all other items, nearest first. Ties go by name, so item order has no effect."""
-        order = np.lexsort((self._name_ranks, self.values[position].round(12)))
+        order = np.lexsort((self.name_ranks, self.values[position].round(12)))
         return np.asarray(order[order != position])
 
     def nearest_names(self, item: object) -> list[str]:
@@ -88,7 +82,7 @@ class Distances:
         nearest = np.empty((len(self), count), np.int64)
         for position, row in enumerate(self.values):
             near = np.flatnonzero(row <= np.partition(row, count)[count] + 1e-12)
-            near = near[np.lexsort((self._name_ranks[near], row[near].round(12)))]
+            near = near[np.lexsort((self.name_ranks[near], row[near].round(12)))]
             nearest[position] = near[near != position][:count]
         return nearest
 

@@ -41,7 +41,8 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
         notes.insert(0, f"Took the first line as a header, not as a basket: {quote_some(found.columns, 3)}.")
     if ignored:
         notes.append(f"Ignored {quote_some(ignored)}, which the layout '{layout}' does not use.")
-    table = Table(result.matrix, result.items, notes, **result.extras)
+    groups = result.extras.pop("groups", None)
+    table = Table(result.matrix, result.items, notes).with_row_data(**result.extras).with_groups(groups)
     report(progress, 1.0, "Read the file")
     settled = replace(options, **dict.fromkeys(ignored) | found.settled | result.settled)
     others = _alternatives(cells, result, found, options) if explain else []

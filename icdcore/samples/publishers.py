@@ -35,7 +35,7 @@ def movietweetings(ratings: Path, movies: Path) -> Table:
     names = readable_names(table.items, {film: title for film, title, _ in films})
     genres = {film: tuple(tags.split("|")) for film, _, tags in films if tags}
     tagged = {name: genres[film] for film, name in zip(table.items, names, strict=True) if film in genres}
-    return replace(table, items=names, groups=Groups(tagged, nested=False))
+    return replace(table, items=names).with_groups(Groups(tagged, nested=False, titles=("genres",)))
 
 
 def _records(path: Path) -> list[list[str]]:

@@ -1,6 +1,6 @@
 """The example in section 3.1 of Das and Mannila: its nine rows, and the table printed there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -51,7 +51,7 @@ class Match:
 @cache
 def nine_rows() -> Table:
     table = samples.load("paper")
-    return replace(table, row_ids=pd.Index([f"t{row + 1}" for row in range(table.row_count)]))
+    return table.with_row_data(row_ids=[f"t{row + 1}" for row in range(table.row_count)])
 
 
 def paper_icd(sharpness: float = 1, **settings: Any) -> Distances:

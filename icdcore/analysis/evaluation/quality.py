@@ -14,8 +14,8 @@ import icdcore
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.errors import InputError, pluralise, require_whole
 from icdcore.common.progress import Progress, report, subtask
-from icdcore.groups import Groups
-from icdcore.table import GroupsLike, Table
+from icdcore.groups import Groups, GroupsLike
+from icdcore.table import Table
 
 if TYPE_CHECKING:
     from icdcore.measures.matrix import Distances

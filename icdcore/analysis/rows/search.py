@@ -9,11 +9,12 @@ import pandas as pd
 
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.errors import InputError, require_whole
+from icdcore.common.ones import ones_matrix
 from icdcore.common.progress import Progress
 from icdcore.compiled.threads import parallel_map
 from icdcore.measures.matrix import Distances
 from icdcore.measures.row_spaces import Rows, row_space
-from icdcore.table import Table, ones_matrix
+from icdcore.table import Table
 
 Part = TypeVar("Part")
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.ones import ones_matrix
 from icdcore.reading.layouts.result import Result
-from icdcore.table import ones_matrix
 
 # "4 x 4 truck" and "2 x 500ml" give sizes, and "Nokia X2" is a model.
 _WITH_AMOUNT = re.compile(r"[1-9]\d* ?[xX×] (\D.*)|(.*\D) (?:[x×] ?[1-9]\d*|\([x×] ?[1-9]\d*\))")

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from icdcore.common.arrays import Ints
 from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.ones import ones_matrix
 from icdcore.reading.cells import Block, Cells, Column, no_rows, pointers
 from icdcore.reading.head import Head
 from icdcore.reading.layouts import lists
@@ -20,7 +21,6 @@ from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
 from icdcore.reading.roles import roles
-from icdcore.table import ones_matrix
 
 
 def fit(clues: Clues) -> Fit:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from icdcore.common.errors import InputError, pluralise, quote_some
+from icdcore.common.ones import ones_matrix
 from icdcore.reading.cell_lists import list_length, list_separator, sign_in, splitter, words_recur
 from icdcore.reading.cells import Cells, pointers
 from icdcore.reading.head import Head
@@ -12,7 +13,6 @@ from icdcore.reading.layouts.amounts import settle_amounts
 from icdcore.reading.layouts.guess import Clues, Fit
 from icdcore.reading.layouts.result import Result, RowKeys, note_repeats
 from icdcore.reading.options import Options
-from icdcore.table import ones_matrix
 
 # In a cell of its own, these stand for "no list". Inside a list they are names like any other.
 _NO_LIST = {"NA", "NaN", "nan", "NULL", "(no genres listed)"}

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from icdcore.common.arrays import Ints
 from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.ones import ones_matrix
 from icdcore.reading.cells import Column
 from icdcore.reading.head import Head
 from icdcore.reading.options import Options
 from icdcore.reading.values import Profile, is_missing, number
-from icdcore.table import ones_matrix
 
 if TYPE_CHECKING:
     import pandas as pd
