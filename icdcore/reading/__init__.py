@@ -5,6 +5,7 @@ Importing this package loads neither NumPy nor Arrow, so the command line can li
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from icdcore.reading.account import Alternative, Reading, ReadingError
@@ -26,6 +27,7 @@ __all__ = [
     "ReadingError",
     "Upload",
     "inspect",
+    "join_item_data",
     "near_duplicates",
     "read",
     "read_groups",
@@ -58,3 +60,17 @@ def read_groups(source: Any, **options: Unpack[OptionValues]) -> Groups:
     from icdcore.reading.group_file import groups_from
 
     return groups_from(source, Options.of(options))
+
+
+def join_item_data(
+    table: Table,
+    source: Any,
+    key: str | None = None,
+    name: str | Sequence[str] | None = None,
+    groups: str | Sequence[str] | None = None,
+    **options: Any,
+) -> Table:
+    """The table with the columns of a products file. None means "guess", and "" means "no such column"."""
+    from icdcore.reading.products import join
+
+    return join(table, source, key, name, groups, Options.of(options))

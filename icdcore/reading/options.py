@@ -44,6 +44,9 @@ class Options:
     item: str | None = _option("column", "The column of items, or of lists of items.")
     name: str | None = _option("column", "A column with a readable name for each item code.")
     quantity: str | None = _option("column", "A column of amounts. Returns, with 0 or less, are left out.")
+    customer: str | None = _option("column", "The column that says whose basket it is.")
+    time: str | None = _option("column", "The column of dates, times or week numbers.")
+    day_first: bool | None = _option("flag", "Whether 03/04/2025 is the 3rd of April.")
     group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.")
     columns: tuple[str, ...] | None = _option(
         "columns",
@@ -94,6 +97,9 @@ class OptionValues(TypedDict, total=False):
     item: str | int | None
     name: str | int | None
     quantity: str | int | None
+    customer: str | int | None
+    time: str | int | None
+    day_first: bool | None
     group: Sequence[str | int] | int | None
     columns: Sequence[str | int] | int | None
     id: str | int | None

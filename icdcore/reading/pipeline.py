@@ -15,6 +15,7 @@ from icdcore.reading.layouts.guess import Clues, guess_layout
 from icdcore.reading.layouts.result import Result
 from icdcore.reading.objects import as_frame, direct_table
 from icdcore.reading.options import FILE_OPTIONS, Options
+from icdcore.reading.typed import as_ids
 from icdcore.table import Table
 
 
@@ -42,7 +43,14 @@ def read_source(source: Any, options: Options, progress: Progress | None, explai
     if ignored:
         notes.append(f"Ignored {quote_some(ignored)}, which the layout '{layout}' does not use.")
     groups = result.extras.pop("groups", None)
-    table = Table(result.matrix, result.items, notes).with_row_data(**result.extras).with_groups(groups)
+    item_data = as_ids(result.extras.pop("ids", result.items)).to_frame("id")
+    if "variable" in result.extras:
+        item_data["variable"] = result.extras.pop("variable")
+    table = (
+        Table(result.matrix, result.items, notes, item_data=item_data)
+        .with_row_data(**result.extras)
+        .with_groups(groups)
+    )
     report(progress, 1.0, "Read the file")
     settled = replace(options, **dict.fromkeys(ignored) | found.settled | result.settled)
     others = _alternatives(cells, result, found, options) if explain else []

@@ -11,7 +11,7 @@ _PRESENT = (
 )
 _ABSENT = "false no n f non nein nee não nao falsch faux onwaar falso unchecked absent - – ☐ ✗ ✘ ❌"
 _FLAGS = dict.fromkeys(_PRESENT.split(), True) | dict.fromkeys([*_ABSENT.split(), "not selected"], False)
-_MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
+MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
 
 _NUMBER = re.compile(r"[-+]?(\d{1,99}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d+)?")
@@ -23,7 +23,7 @@ CODE = re.compile(r"[^\W\d]{0,12}[-_ #]?\d[\d-]*")
 
 
 def is_missing(word: str) -> bool:
-    return word.lower() in _MISSING
+    return word.lower() in MISSING
 
 
 def number(word: str) -> float | None:
@@ -50,7 +50,7 @@ class Profile:
     def __init__(self, counts: Mapping[str, int]) -> None:
         self.counts = counts
         self.rows = sum(counts.values())
-        self.values = {word: count for word, count in counts.items() if word.lower() not in _MISSING}
+        self.values = {word: count for word, count in counts.items() if word.lower() not in MISSING}
         self.filled = sum(self.values.values())
         self.distinct = len(self.values)
 

@@ -49,7 +49,11 @@ class Layout:
 # Of two layouts that fit a file equally well, the earlier is guessed.
 LAYOUTS = {
     "baskets": Layout("Baskets, one a line", ".baskets", ("columns", "id", "amounts")),
-    "long": Layout("One line a purchase", ".long", ("basket", "item", "name", "quantity", "group")),
+    "long": Layout(
+        "One line a purchase",
+        ".long",
+        ("basket", "item", "name", "quantity", "group", "customer", "time", "day_first"),
+    ),
     "binary": Layout("A 0/1 table", ".binary", ("columns", "id", "present")),
     "categorical": Layout("A categorical table", ".categorical", ("columns", "id", "bins")),
     "list": Layout("A list in one column", ".lists", ("item", "id", "list_separator", "amounts")),

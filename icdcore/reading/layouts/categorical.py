@@ -43,6 +43,7 @@ def build(cells: Cells, options: Options) -> Result:
     bins = DEFAULT_BINS if options.bins is None else options.bins
     numbers: dict[str, int] = {}
     rows, items, used, binned, numeric = [], [], [], [], []
+    variables: list[str] = []
     missing: Counter[str] = Counter()
     for position in wanted:
         column, name = columns[position], head.names[position]
@@ -59,6 +60,7 @@ def build(cells: Cells, options: Options) -> Result:
             values = _categories(profile)
         for value in values.values():
             numbers.setdefault(f"{name}={value}", len(numbers))
+        variables += [name] * (len(numbers) - len(variables))
         lookup = np.array(
             [numbers[f"{name}={values[w]}"] if w in values else -1 for w in column.texts], np.int32
         )
@@ -77,6 +79,7 @@ def build(cells: Cells, options: Options) -> Result:
         f"A categorical table: each value in {pluralise(len(used), 'column')} is an item, as column=value."
     )
     result = Result(matrix, list(numbers), sentence, {"columns": head.named(used), "bins": bins})
+    result.extras["variable"] = variables
     result.describe_rows(head, keys, columns)
     why = " of free text, ids or no values" if chosen is None else ", as chosen"
     result.note_unused(head, {*used, *numeric, *keys.positions}, why)

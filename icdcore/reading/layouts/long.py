@@ -19,6 +19,7 @@ from icdcore.reading.layouts.result import Result, note_repeats, pairs_matrix, r
 from icdcore.reading.naming import readable_names
 from icdcore.reading.options import Options
 from icdcore.reading.totals import subtotal_lines
+from icdcore.reading.typed import as_times, as_values, day_comes_first
 from icdcore.reading.values import is_missing, number
 
 _NO_KEY = ["", "NA", "NaN", "nan", "NULL", "null", "n/a", "N/A", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"]
@@ -51,7 +52,9 @@ def offer(head: Head, chosen: str) -> dict[str, Any] | None:
 def build(cells: Cells, options: Options) -> Result:
     head = cells.head
     plan = plan_for(head, options)
-    optional = (plan.name, plan.quantity, plan.label, plan.date, plan.amount)
+    customer = head.optional("customer", options.customer, next((p for p in head.with_role("person")), None))
+    time = head.optional("time", options.time)
+    optional = (customer, time, plan.name, plan.quantity, plan.label, plan.date, plan.amount)
     wanted = [*plan.basket, plan.item, *plan.groups, *plan.places, *(p for p in optional if p is not None)]
     columns = cells.columns(wanted)
     notes: list[str] = []
@@ -78,6 +81,8 @@ def build(cells: Cells, options: Options) -> Result:
     note_repeats(notes, len(items), matrix.nnz)
     names = columns[plan.item].words.take(used).to_pylist()
 
+    ids = names
+
     def usual(position: int) -> list[str]:
         return _usual_words(items, columns[position], columns[position].dense()[lines][named], len(names))
 
@@ -94,6 +99,17 @@ def build(cells: Cells, options: Options) -> Result:
     result = Result(matrix, names, sentence, settled, notes, other_plans(head, plan))
     parts = [key.words.take(key.codes[a_line]) for key in keys]
     result.extras["row_ids"] = row_ids(pc.binary_join_element_wise(*parts, " / "))
+    result.extras["ids"] = ids
+    if customer is not None:
+        result.extras["customers"] = as_values(columns[customer].words).take(
+            columns[customer].dense()[lines][a_line].astype(int)
+        )
+    if time is not None:
+        words = columns[time].words
+        day_first = bool(day_comes_first(words)) if options.day_first is None else options.day_first
+        result.extras["times"] = as_times(words, day_first).take(
+            columns[time].dense()[lines][a_line].astype(int)
+        )
     if plan.groups:
         result.extras["groups"] = hierarchy(names, [usual(position) for position in plan.groups])
     if plan.label is not None:
@@ -101,7 +117,9 @@ def build(cells: Cells, options: Options) -> Result:
         result.label_rows(head.names[plan.label], label, label.dense()[lines][a_line])
     if plan.amount is not None:
         _mention_returns(result, head.names[plan.amount], columns[plan.amount])
-    result.note_unused(head, {*plan.basket, plan.item, plan.name, plan.quantity, plan.label, *plan.groups})
+    result.note_unused(
+        head, {customer, time, *plan.basket, plan.item, plan.name, plan.quantity, plan.label, *plan.groups}
+    )
     return result
 
 
