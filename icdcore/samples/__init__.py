@@ -1,4 +1,4 @@
-"""Data to start on: two samples made by the project, and public sets that download on request."""
+"""Data to start on: three samples made by the project, and public sets that download on request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,10 +11,20 @@ from icdcore.common.home import APP_FOLDER
 from icdcore.common.progress import Progress, report
 from icdcore.reading import read, read_groups
 from icdcore.samples import downloads, publishers
+from icdcore.samples.chain import superstore, superstore_files
 from icdcore.samples.simulation import supermarket
 from icdcore.table import Table
 
-__all__ = ["DEFAULT", "SAMPLES", "Sample", "is_available", "load", "supermarket"]
+__all__ = [
+    "DEFAULT",
+    "SAMPLES",
+    "Sample",
+    "is_available",
+    "load",
+    "supermarket",
+    "superstore",
+    "superstore_files",
+]
 
 DEFAULT = "supermarket"
 
@@ -35,7 +45,7 @@ class Sample:
     @property
     def public(self) -> bool:
         """Whether it has to be downloaded once."""
-        return self.files[0] in downloads.FILES
+        return any(file in downloads.FILES for file in self.files)
 
 
 def _baskets_with_groups(baskets: Path, groups: Path) -> Table:
@@ -56,6 +66,15 @@ _ALL = (
         ("supermarket.csv", "supermarket-groups.csv"),
         _baskets_with_groups,
         focus="Coke",
+    ),
+    Sample(
+        "superstore",
+        "Superstore (simulated)",
+        "A simulated year of a whole catalogue, with customers, times, stores and a products file.",
+        "Simulated by this project",
+        (),
+        superstore,
+        focus="Meadow strawberry yogurt 150 g",
     ),
     Sample(
         "paper",
