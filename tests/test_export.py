@@ -48,3 +48,15 @@ def test_a_table_too_large_for_a_workbook_is_refused():
 def test_pieces_share_one_header():
     frame = pd.DataFrame({"item": ["a", None], "n": [1.5, np.nan]})
     assert cells(export.to_csv([frame, frame])) == [["item", "n"], *[["a", "1.5"], ["", ""]] * 2]
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame(np.zeros((1, 16_385))), pd.DataFrame({"a": ["x" * 40_000]})])
+def test_a_workbook_never_drops_columns_or_letters(frame):
+    with pytest.raises(InputError, match="Use CSV"):
+        export.to_excel(frame)
+
+
+def test_a_workbook_keeps_what_excel_would_round_or_take_for_markup():
+    frame = pd.DataFrame({"id": [2**53 + 1, 7], "far": [np.inf, np.nan], "name": ["<r>x & y</r>", None]})
+    sheet = openpyxl.load_workbook(io.BytesIO(export.to_excel(frame))).active
+    assert list(sheet.values)[1:] == [("9007199254740993", "inf", "<r>x & y</r>"), (7, None, None)]

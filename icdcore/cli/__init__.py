@@ -47,7 +47,8 @@ def main() -> None:
     except (InputError, OSError) as error:
         from icdcore.cli.output import printable
 
-        sys.exit(f"icd: {printable(str(error))}")
+        cause = error.strerror if isinstance(error, OSError) and not error.filename else None
+        sys.exit(f"icd: {printable(cause or str(error))}")
 
 
 def _command(name: str) -> Callable[..., None]:

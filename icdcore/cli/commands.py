@@ -9,8 +9,9 @@ import typer
 import icdcore
 from icdcore.cli import options
 from icdcore.cli.options import File, Measures, OneMeasure, Output, with_options
-from icdcore.cli.output import check_output, printable, progress_bar, replacing, tell, write_table
+from icdcore.cli.output import check_output, printable, progress_bar, tell, write_table
 from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.files import replacing
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
 
 if TYPE_CHECKING:

@@ -1,8 +1,11 @@
 """Results as CSV and Excel files in which a name is never a formula."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
+from tempfile import TemporaryDirectory
+from traceback import clear_frames
 from typing import IO, Any
 
 import numpy as np
@@ -11,34 +14,35 @@ import pyarrow as pa
 from pyarrow import csv
 
 from icdcore.common.errors import InputError
+from icdcore.common.names import is_missing
 from icdcore.measures.matrix import Distances
 
 Sheet = pd.DataFrame | Distances
 Exportable = Sheet | Iterable[pd.DataFrame]
 EXCEL_CELLS = 2_000_000
-_EXCEL_ROWS = 1_048_575
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_LETTERS, _EXCEL_EXACT = 1_048_575, 16_384, 32_767, 10**15
 # What a spreadsheet runs when it opens a CSV file. A signed number is harmless.
 _FORMULA = re.compile(r"(?![+-]\d*\.?\d+$)\s*[=+\-@]|[\t\r]")
 
 
-def write_csv(content: Exportable, out: IO[bytes]) -> None:
-    """UTF-8. Text that a spreadsheet would run gets a leading apostrophe."""
-    first = True
-    for header, columns in _pieces(content):
+def write_csv(content: Exportable, out: IO[bytes], mark: bool = False) -> None:
+    """UTF-8. Text that a spreadsheet would run gets a leading apostrophe.
+
+    `mark` starts the file with the mark that Excel needs, if the first piece has letters beyond ASCII.
+    """
+    for number, (header, columns) in enumerate(_pieces(content)):
         arrays = [pa.array(_defused(column), from_pandas=True) for column in columns]
         piece = pa.Table.from_arrays(arrays, [_defuse(name) for name in header])
-        buffer = pa.BufferOutputStream()
-        csv.write_csv(piece, buffer, csv.WriteOptions(include_header=first, batch_size=4096))
-        out.write(buffer.getvalue())
-        first = False
+        buffer = BytesIO()
+        csv.write_csv(piece, buffer, csv.WriteOptions(include_header=number == 0, batch_size=4096))
+        out.write(_marked(buffer.getvalue()) if mark and number == 0 else buffer.getvalue())
 
 
 def to_csv(content: Exportable) -> bytes:
     """The bytes of a file, with the mark that makes Excel read it as UTF-8 where a name needs that."""
     out = BytesIO()
     write_csv(content, out)
-    data = out.getvalue()
-    return data if data.isascii() else b"\xef\xbb\xbf" + data
+    return _marked(out.getvalue())
 
 
 def to_excel(sheets: Sheet | Mapping[str, Sheet]) -> bytes:
@@ -50,30 +54,53 @@ def to_excel(sheets: Sheet | Mapping[str, Sheet]) -> bytes:
         if not re.fullmatch(r"[^][:*?/\\']{1,31}", name):
             raise InputError(f"A sheet cannot be called '{name}'. Use up to 31 letters, digits and spaces.")
         if not fits_excel(*content.shape):
-            raise InputError(f"'{name}' has over {EXCEL_CELLS:,} cells, too many for a workbook. Use CSV.")
+            raise InputError(
+                f"'{name}' is too large for a workbook, which takes {_EXCEL_ROWS:,} rows, "
+                f"{_EXCEL_COLUMNS:,} columns and {EXCEL_CELLS:,} cells. Use CSV."
+            )
     out = BytesIO()
-    with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
+    with TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": scratch})
         bold = book.add_format({"bold": True})
         for name, content in sheets.items():
-            sheet, row = book.add_worksheet(name), 0
-            sheet.freeze_panes(1, 1)
-            for header, columns in _pieces(content):
-                if row == 0:
-                    for position, title in enumerate(header):
-                        sheet.write_string(0, position, title, bold)
-                        sheet.set_column(position, position, 12 if _is_number(columns[position]) else 26)
-                for values in zip(*(column.tolist() for column in columns), strict=True):
-                    row += 1
-                    for position, value in enumerate(values):
-                        if isinstance(value, str):
-                            sheet.write_string(row, position, value)
-                        elif pd.notna(value):
-                            sheet.write_number(row, position, value)
+            _fill(book.add_worksheet(name), content, bold)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            clear_frames(error.args[0].__traceback__)  # Or the unfinished zip complains at exit.
+            raise error.args[0] from None
     return out.getvalue()
 
 
 def fits_excel(rows: int, columns: int) -> bool:
-    return rows <= _EXCEL_ROWS and rows * columns <= EXCEL_CELLS
+    return rows <= _EXCEL_ROWS and columns <= _EXCEL_COLUMNS and rows * columns <= EXCEL_CELLS
+
+
+def _fill(sheet: Any, content: Sheet, bold: Any) -> None:
+    sheet.freeze_panes(1, 1)
+    row = 0
+    for header, columns in _pieces(content):
+        if row == 0:
+            for position, title in enumerate(header):
+                sheet.write_string(0, position, _cell_text(title), bold)
+                sheet.set_column(position, position, 12 if _is_number(columns[position]) else 26)
+        for values in zip(*(column.tolist() for column in columns), strict=True):
+            row += 1
+            for position, value in enumerate(values):
+                if isinstance(value, int | float) and abs(value) < _EXCEL_EXACT:
+                    sheet.write_number(row, position, value)
+                elif not is_missing(value):  # Text, and what Excel would round, such as a long id.
+                    sheet.write_string(row, position, _cell_text(value))
+
+
+def _cell_text(value: object) -> str:
+    if len(text := str(value)) > _EXCEL_LETTERS:
+        raise InputError(f"'{text[:30]}…' has more letters than a workbook's cell takes. Use CSV.")
+    return text
+
+
+def _marked(data: bytes) -> bytes:
+    return data if data.isascii() else BOM_UTF8 + data
 
 
 def _pieces(content: Exportable) -> Iterator[tuple[list[str], list[Any]]]:

@@ -70,6 +70,7 @@ def fetch(file: str, download: bool) -> Path:
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
     try:
         pooch.retrieve(remote.url, remote.sha256, file, path.parent, downloader=downloader)
+        path.chmod(0o644)  # It arrives private, but it is public data, and accounts may share the cache.
     except requests.RequestException as error:
         raise InputError(
             f"Could not download {file}: there is no network, or its server does not answer. "
