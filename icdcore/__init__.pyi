@@ -29,6 +29,7 @@ from .analysis.rows.segments import Segment as Segment
 from .analysis.rows.segments import compare_segments as compare_segments
 from .common.errors import Cancelled as Cancelled
 from .common.errors import InputError as InputError
+from .figures.notebook import plot as plot
 from .groups import Groups as Groups
 from .measures import MEASURES as MEASURES
 from .measures import distances as distances

@@ -1,0 +1,63 @@
+"""The dashboard's figures as Plotly objects, for notebooks and scripts."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+import icdcore
+from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.maps import Map
+from icdcore.analysis.clustering.tanglegram import Tanglegram
+from icdcore.analysis.clustering.trees import Tree
+from icdcore.common.errors import InputError
+from icdcore.figures.base import Figure, colour_of
+from icdcore.figures.dendrograms import dendrogram, tanglegram
+from icdcore.figures.heatmaps import heatmap
+from icdcore.figures.iterations import convergence
+from icdcore.figures.maps import item_scatter
+from icdcore.measures.icd.run import Run
+
+_MATRIX_PIXELS, _PIXELS_A_NAME = 760, 10.5
+
+
+def plot(result: object) -> Any:
+    """Distances, a tree, clusters, two trees, a map or a run, as a Plotly `Figure`."""
+    return go.Figure(_standing_alone(_figure_of(result)))
+
+
+def _figure_of(result: object) -> Figure:
+    match result:
+        case icdcore.Distances():
+            tree = icdcore.tree(result)
+            return heatmap(result.values, result.items, tree=tree, colour=colour_of(result.measure))
+        case Tree():
+            return dendrogram(result)
+        case Clusters():
+            return dendrogram(result)
+        case Tanglegram():
+            return tanglegram(result, ("left", "right"))
+        case Map():
+            count = len(result.items)
+            return item_scatter(result, [None] * count, {}, np.ones(count, int))
+        case Run():
+            return convergence({"run": result})
+    raise InputError(f"A {type(result).__name__} has no figure. Plot distances, a tree, a map or a run.")
+
+
+def _standing_alone(spec: Figure) -> Figure:
+    """Settle what `draw.js` settles in a page: the size, the background and which names show."""
+    layout = spec["layout"] | {"template": "none", "paper_bgcolor": "white"}
+    meta = layout.get("meta", {})
+    if "aspect" in meta:
+        layout |= {"width": _MATRIX_PIXELS, "height": round(_MATRIX_PIXELS * meta["aspect"])}
+    named = meta.get("named", [])
+    room = layout["height"] * (0.7 if len(named) > 1 else 1)
+    for name in named:
+        fits = meta["items"] * _PIXELS_A_NAME <= room
+        layout[name] = layout[name] | {"showticklabels": fits, "tickmode": "linear", "tick0": 0, "dtick": 1}
+    return {"data": [_with_names(trace, layout) for trace in spec["data"]], "layout": layout}
+
+
+def _with_names(trace: dict[str, Any], layout: dict[str, Any]) -> dict[str, Any]:
+    return trace
