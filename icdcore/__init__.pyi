@@ -35,6 +35,9 @@ from .measures import MEASURES as MEASURES
 from .measures import distances as distances
 from .measures.icd.kernels import Shape as Shape
 from .measures.matrix import Distances as Distances
+from .project import Filters as Filters
+from .project import Project as Project
+from .project import View as View
 from .reading import read as read
 from .reading import read_groups as read_groups
 from .table import Table as Table

@@ -23,7 +23,8 @@ def script(
 ) -> str:
     """`loading` must set `table`. The lines of `view` may use it and `results`, a dict by measure."""
     lines = ["import icdcore", "", *loading]
-    lines += [f"table = {call(f'table.{method}', **arguments)}" for method, arguments in filters.calls()]
+    if filters != Filters():
+        lines.append(f"table = icdcore.Project(table, filters=icdcore.{filters!r}).table")
     if not measures:
         return "\n".join([*lines, *view, ""])
     lines.append("results = {")

@@ -46,8 +46,10 @@ def filtered(source: Source) -> tuple[Filters, Table, Table]:
         TRANSPOSE.set(False)
         raise InputError("Transposing needs a table of at most 1,000,000 rows, so it is switched off again.")
     shaped = source.table
-    if shaping.calls():
-        shaped = cached(("shaped", source.key, shaping), lambda _: shaping.apply(source.table), hold="shaped")
+    if shaping != Filters():
+        shaped = cached(
+            ("shaped", source.key, repr(shaping)), lambda _: shaping.shape(source.table), hold="shaped"
+        )
     always, without = item_lists(shaped)
     for setting in (always, without):
         found = setting.value
@@ -61,10 +63,12 @@ def filtered(source: Source) -> tuple[Filters, Table, Table]:
         without=tuple(without.value),
     )
     filters = Filters(**{name: value or getattr(choosing, name) for name, value in vars(shaping).items()})
-    if not choosing.calls():
+    if choosing == Filters():
         return filters, shaped, shaped
     return (
         filters,
         shaped,
-        cached(("kept", source.key, filters), lambda _: choosing.apply(shaped), hold="kept"),
+        cached(
+            ("kept", source.key, repr(filters)), lambda _: choosing.choose_items(shaped, shaped), hold="kept"
+        ),
     )

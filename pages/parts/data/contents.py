@@ -35,7 +35,7 @@ def charts(workspace: Workspace) -> None:
     table = workspace.all_items
     if not table.items:
         return
-    key = workspace.source.key, workspace.filters
+    key = workspace.source.key, repr(workspace.filters)
     frequent, spread, sizes = st.columns([4, 3, 3], gap="medium")
     with frequent:
         text.label("The most frequent items")

@@ -1,0 +1,28 @@
+"""Where a project keeps what it has computed."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Protocol, TypeVar
+
+from icdcore.common.progress import Progress
+
+Value = TypeVar("Value")
+
+
+class Cache(Protocol):
+    def __call__(self, key: Hashable, compute: Callable[[Any], Value], title: str = "") -> Value:
+        """`compute(progress)`, or what it gave for this key before. `title` names the work for a person."""
+        ...
+
+
+class Memory:
+    """Keeps everything for as long as the project, and those made from it, live."""
+
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress = progress
+        self._values: dict[Hashable, Any] = {}
+
+    def __call__(self, key: Hashable, compute: Callable[[Any], Value], title: str = "") -> Value:
+        if key not in self._values:
+            self._values[key] = compute(self.progress)
+        value: Value = self._values[key]
+        return value

@@ -1,0 +1,51 @@
+"""Which items a heatmap or a tree draws. Changing the view never changes a distance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from icdcore.common.arrays import Ints
+from icdcore.common.errors import InputError, quote_some
+from icdcore.table import Table
+
+_USUAL_SIZE, _NEIGHBOURHOOD_SIZE = 300, 40
+
+
+@dataclass(frozen=True)
+class View:
+    """The most frequent items, unless one of `group`, `around` and `selection` is given."""
+
+    top: int | None = None  # The most items drawn. The most frequent stay, or the nearest.
+    group: tuple[str, str] | None = None  # A column of `item_data`, and a value in it.
+    around: str | None = None
+    selection: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.group, self.around is not None, len(self.selection)))) > 1:
+            raise InputError("A view is one of a group, an item's neighbourhood and a selection.")
+
+    @property
+    def kind(self) -> Literal["top", "group", "around", "selection"]:
+        if self.around is not None:
+            return "around"
+        return "group" if self.group else "selection" if len(self.selection) else "top"
+
+    @property
+    def size(self) -> int:
+        return self.top or (_NEIGHBOURHOOD_SIZE if self.kind == "around" else _USUAL_SIZE)
+
+
+def members(table: Table, level: str, group: str) -> Ints:
+    """The positions of the items that have this value, or this tag, in a column of `item_data`."""
+    if level not in table.item_data:
+        raise InputError(f"The items have no column '{level}'. They have {quote_some(table.item_data, 20)}.")
+    values = table.item_data[level].explode().dropna()
+    return np.unique(values.index[values.astype(str) == group].to_numpy(int))
+
+
+def most_frequent(table: Table, positions: Ints, count: int) -> Ints:
+    """Of equally frequent items, the name that sorts first stays."""
+    ranked = np.lexsort((table.name_ranks[positions], -table.counts[positions]))
+    return np.asarray(positions[ranked[:count]])
