@@ -17,6 +17,8 @@ FEWEST = 3
 # With enough rows even 3% over chance is sure, yet it says nothing. A verdict needs this much.
 MARGIN = 0.1
 SCORE_STEP, SCORE_BINS = 1 / 256, 2560
+# The families of tests. Apart, a billion pairs of rare items do not raise the bar for the common ones.
+COMMON_OVER, COMMON_UNDER, RARE_OVER = range(3)
 
 
 class Chance(NamedTuple):
@@ -42,7 +44,7 @@ def _dot(left: Floats, a: int, right: Floats, b: int) -> float:
 
 @inlined
 def _deviate(seen: float, expected: float, trials: float) -> float:
-    """The normal deviate with the binomial tail of `seen`: the root of the deviance, after Peizer and Pratt."""
+    """The normal deviate with the binomial tail of `seen`: the root of the deviance (Peizer and Pratt)."""
     share = min(expected / trials, 1.0)
     hits = seen - (1 + share) / 3 if seen > expected else seen + (2 - share) / 3
     if (hits - expected) * (seen - expected) <= 0 or not 0 < hits < trials or not 0 < share < 1:
@@ -58,7 +60,8 @@ def _repeats(chance: Chance, a: int, b: int, shared: int, squares: int) -> float
 
 
 @inlined
-def _could_fall_short(chance: Chance, a: int, b: int) -> bool:
+def _common(chance: Chance, a: int, b: int) -> bool:
+    """Whether chance would have the two meet often enough for a shortfall to show."""
     return bool(chance.crowding * chance.counts[a] * chance.counts[b] >= FEWEST)
 
 
@@ -74,7 +77,7 @@ def _score(chance: Chance, a: int, b: int, shared: int, squares: int) -> float:
         expected = by_size * _dot(chance.by_period, a, chance.by_period, b)
         if shared > (1 + MARGIN) * expected:
             return _deviate(seen, expected / repeats, trials)
-    if _could_fall_short(chance, a, b):
+    if _common(chance, a, b):
         expected = by_size * _dot(chance.by_full_period, a, chance.by_full_period, b)
         if shared < (1 - MARGIN) * expected:
             return -_deviate(seen, expected / repeats, trials)
@@ -93,9 +96,9 @@ def tally_scores(
 ) -> tuple[Ints, int]:
     """Pairs each of `items` with every more frequent item.
 
-    Gives histograms of the scores above and under 0, and how many pairs could have scored under it.
+    Gives a histogram of the scores in each of the three families, and the number of common pairs.
     """
-    histograms, could_fall_short = np.zeros((2, SCORE_BINS), np.int64), 0
+    histograms, common_pairs = np.zeros((3, SCORE_BINS), np.int64), 0
     # For each other item: meetings, the sum of each customer's squared, the last customer, and theirs.
     met = np.zeros((len(chance.counts), 4), np.int64)
     touched = np.empty(len(chance.counts) + 1, np.int32)
@@ -114,31 +117,32 @@ def tally_scores(
                 met[b, 1] += 2 * earlier + 1
                 met[b, 2], met[b, 3] = customer, earlier + 1
         frequent = 0
-        while frequent < a and _could_fall_short(chance, a, frequent):
-            _tally(histograms, _score(chance, a, frequent, met[frequent, 0], met[frequent, 1]))
+        while frequent < a and _common(chance, a, frequent):
+            score = _score(chance, a, frequent, met[frequent, 0], met[frequent, 1])
+            histograms[COMMON_UNDER if score < 0 else COMMON_OVER, _bin(score)] += 1
             frequent += 1
-        could_fall_short += frequent
+        common_pairs += frequent
         for b in touched[:found]:
             if met[b, 0] >= FEWEST and b >= frequent:
-                _tally(histograms, _score(chance, a, b, met[b, 0], met[b, 1]))
+                histograms[RARE_OVER, _bin(_score(chance, a, b, met[b, 0], met[b, 1]))] += 1
             met[b, 0] = met[b, 1] = met[b, 3] = 0
-    return histograms, could_fall_short
+    return histograms, common_pairs
 
 
 @inlined
-def _tally(histograms: Ints, score: float) -> None:
-    histograms[int(score < 0), min(int(abs(score) / SCORE_STEP), SCORE_BINS - 1)] += 1
+def _bin(score: float) -> int:
+    return min(int(abs(score) / SCORE_STEP), SCORE_BINS - 1)
 
 
 @compiled
 def judge_pairs(
     chance: Chance, frequent: Ints, rare: Ints, item_starts: Ints, item_rows: Ints, customers: Ints
 ) -> Floats:
-    """For each pair: shared rows, shared customers, expected rows, repeats and score.
+    """For each pair: shared rows, shared customers, expected rows, repeats, score and family.
 
     Pairs with the same `frequent` item should be consecutive. Pairs that cannot meet get the score NaN.
     """
-    out = np.empty((5, len(rare)))
+    out = np.empty((6, len(rare)))
     in_row, in_customer = np.full(len(customers), -1, np.int32), np.full(customers[-1] + 1, -1, np.int32)
     for pair in range(len(rare)):
         a, b = rare[pair], frequent[pair]
@@ -164,4 +168,5 @@ def judge_pairs(
             expected, score = shared, np.nan
         out[0, pair], out[1, pair], out[2, pair] = shared, buyers, expected
         out[3, pair], out[4, pair] = _repeats(chance, a, b, shared, squares), score
+        out[5, pair] = COMMON_UNDER if score < 0 else COMMON_OVER if _common(chance, a, b) else RARE_OVER
     return out

@@ -9,7 +9,7 @@ from scipy import stats
 import icdcore
 from icdcore import Table
 from icdcore.analysis.pairs.meetings import Meetings
-from icdcore.compiled.meetings import SCORE_STEP, judge_pairs
+from icdcore.compiled.meetings import RARE_OVER, SCORE_STEP, judge_pairs
 from icdcore.samples.simulation import SUBSTITUTES
 from tests.noise.shuffles import independent
 from tests.tables import random_table, small_tables
@@ -54,25 +54,28 @@ def test_verdicts_are_those_of_scipys_binomial_tails_and_false_discovery_control
     frame, (a, b) = every_pair(shop), np.triu_indices(len(shop.items), 1)
     trials = np.minimum(shop.counts[a], shop.counts[b])
     tails = stats.binom.sf(frame["shared rows"] - 1, trials, frame["expected"] / trials)
-    adjusted, together = stats.false_discovery_control(tails), frame["verdict"] == "together"
-    assert together[adjusted < 0.022].all() and not together[adjusted > 0.028].any()
+    common = shop.counts[a] * shop.counts[b] * (shop.sizes @ (shop.sizes - 1)) / shop.matrix.nnz**2 >= 3
+    adjusted, together = stats.false_discovery_control(tails[common]), frame["verdict"][common] == "together"
+    assert together[adjusted < 0.015].all() and not together[adjusted > 0.019].any()
 
 
 def test_the_pass_over_all_pairs_scores_as_the_look_up_does():
-    table = icdcore.samples.superstore(baskets=6000).keep(top=250)
-    meetings, (a, b) = Meetings(table), np.triu_indices(250, 1)
-    columns = meetings._columns
-    arguments = a.astype(np.int32), b.astype(np.int32), columns.indptr, columns.indices, meetings._customers
-    scores = np.nan_to_num(judge_pairs(meetings._chance, *arguments)[4])
-    tails = stats.norm.sf(scores // SCORE_STEP * SCORE_STEP)
-    found = (every_pair(table)["verdict"] == "together").sum()
-    assert found == (stats.false_discovery_control(tails) <= 0.025).sum() > 20
+    table = icdcore.samples.superstore(baskets=20_000).keep(top=400)
+    meetings, (a, b) = Meetings(table), np.triu_indices(400, 1)
+    columns = meetings._columns.indptr, meetings._columns.indices, meetings._customers
+    *_, scores, families = judge_pairs(meetings._chance, a.astype(np.int32), b.astype(np.int32), *columns)
+    tails = stats.norm.sf(np.nan_to_num(scores) // SCORE_STEP * SCORE_STEP)
+    rare = families == RARE_OVER
+    expected = sum((stats.false_discovery_control(tails[kind]) <= 0.05 / 3).sum() for kind in (rare, ~rare))
+    assert (every_pair(table)["verdict"] == "together").sum() == expected > 20
 
 
 def test_a_verdict_does_not_depend_on_what_is_asked(shop):
     whole, (a, b) = every_pair(shop), np.triu_indices(len(shop.items), 1)
     some = np.random.default_rng(0).choice(len(a), 40)
-    pd.testing.assert_frame_equal(Meetings(shop).describe(b[some], a[some]), whole.iloc[some].reset_index(drop=True))
+    pd.testing.assert_frame_equal(
+        Meetings(shop).describe(b[some], a[some]), whole.iloc[some].reset_index(drop=True)
+    )
 
 
 def test_planted_complements_go_together_and_planted_substitutes_never(shop):
@@ -116,7 +119,9 @@ def test_two_values_of_one_column_get_no_verdict(real_data):
 
 def test_a_sure_but_tiny_effect_is_neither():
     cells = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], [24_250, 25_750, 25_750, 24_250], axis=0)
-    table = icdcore.read(pd.DataFrame(cells, columns=["a", "b"]).replace({0: "x", 1: "y"}), layout="categorical")
+    table = icdcore.read(
+        pd.DataFrame(cells, columns=["a", "b"]).replace({0: "x", 1: "y"}), layout="categorical"
+    )
     assert set(every_pair(table)["verdict"]) == {"", "neither"}
 
 

@@ -1,4 +1,4 @@
-"""Tables with nothing in them to find. Every claim of the product has a test in this folder that uses them."""
+"""Tables with nothing in them to find. Every claim of the product is tested on them in this folder."""
 
 from dataclasses import replace
 

@@ -49,7 +49,7 @@ class Meetings:
         self._customers = customers.astype(np.int32)
         self._columns = matrix.tocsc()[:, order]
         del matrix
-        self._above, self._under = self._least_scores(progress)
+        self._bars = self._least_scores(progress)
 
     def describe(self, first: Ints, second: Ints) -> pd.DataFrame:
         """For each pair of positions: `shared rows`, `expected`, `lift`, `verdict`, `shared customers`."""
@@ -103,15 +103,16 @@ class Meetings:
         cost = 16 * int(self._chance.counts[rare].sum())
         columns = self._columns.indptr, self._columns.indices, self._customers
         pieces = np.array_split(order, min(1 + cost // (64 * self.table.row_count + 2**22), 4 * CORES))
-        figures = np.empty((5, len(order)))
+        figures = np.empty((6, len(order)))
 
         def judge(piece: Ints) -> None:
             figures[:, piece] = judge_pairs(self._chance, frequent[piece], rare[piece], *columns)
 
         parallel_map(judge, pieces, cost)
-        shared, customers, expected, repeats, scores = figures
+        shared, customers, expected, repeats, scores, families = figures
+        sure = np.abs(scores) >= self._bars[families.astype(np.int8)]
         as_chance = np.abs(shared - expected) + 2 * np.sqrt(expected * repeats) < MARGIN * expected
-        cases = [np.isnan(scores), scores >= self._above, scores <= -self._under, as_chance]
+        cases = [np.isnan(scores), sure & (scores > 0), sure, as_chance]
         verdicts = np.select(cases, [VERDICTS.index(v) for v in ("", TOGETHER, INSTEAD, NEITHER)], 1)
         least = repeats * (np.sqrt(shared / repeats + _CAUTION**2 / 4) - _CAUTION / 2) ** 2
         ratio = least / np.maximum(expected, 1e-12)
@@ -121,8 +122,8 @@ class Meetings:
     def names(self) -> pd.api.extensions.ExtensionArray:
         return pd.array(self.table.items, dtype="str")
 
-    def _least_scores(self, progress: Progress | None) -> tuple[float, float]:
-        """The scores that "together" and "instead" take. Each verdict has half of the false discoveries."""
+    def _least_scores(self, progress: Progress | None) -> Floats:
+        """The score that a verdict takes in each family. Each has a third of the false discoveries."""
         tested = int(np.count_nonzero(self._chance.counts >= FEWEST))
         rows = self._columns.tocsr()
         arrays = self._columns.indptr, self._columns.indices, rows.indptr, rows.indices, self._customers
@@ -135,14 +136,14 @@ class Meetings:
             progress,
             "Testing every pair against chance",
         )
-        above, under = np.sum([histograms for histograms, _ in tallies], axis=0)
-        could_fall_short = sum(count for _, count in tallies)
-        return _least_score(above, tested * (tested - 1) // 2), _least_score(under, could_fall_short)
+        histograms, common = np.sum([each for each, _ in tallies], axis=0), sum(n for _, n in tallies)
+        tests = common, common, tested * (tested - 1) // 2 - common
+        return np.array([_least_score(*family) for family in zip(histograms, tests, strict=True)])
 
 
 def _least_score(histogram: Ints, tests: int) -> float:
     """Benjamini and Hochberg's rule: the lowest score past which chance explains few enough of the pairs."""
     scores = np.arange(SCORE_BINS) * SCORE_STEP
     reached = histogram[::-1].cumsum()[::-1]
-    passing = (reached > 0) & (tests * special.ndtr(-scores) <= FALSE_DISCOVERIES / 2 * reached)
+    passing = (reached > 0) & (tests * special.ndtr(-scores) <= FALSE_DISCOVERIES / 3 * reached)
     return float(scores[passing].min(initial=np.inf, where=scores[passing] > 0))
