@@ -1,0 +1,1 @@
+"""What all visitors share: one budget of memory, the cache, and the start of the server."""

@@ -1,0 +1,88 @@
+"""From the command to the first chart. Nothing heavy is imported here: a thread does that meanwhile."""
+
+import threading
+import time
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+from streamlit.web.server.server_util import get_display_address, get_url
+
+from icdcore.cli.launcher import rest_idle_blas
+from icdcore.figures.assets import PLOTLY_JS, STYLE
+from pages.parts import frontend
+from pages.server import machine, waiting
+from pages.server.gate import Gate
+
+_SWEEP_SECONDS = 2
+_ready = threading.Event()
+_once = threading.Lock()
+_stage = [0.0, "Loading the libraries"]
+_STYLE = STYLE.read_text("utf-8") + Path(frontend.__file__).with_name("style.css").read_text("utf-8")
+
+
+async def _plotly(_: Request) -> FileResponse:
+    # A stated encoding spares the file from being compressed again for every visitor.
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "identity"}
+    return FileResponse(PLOTLY_JS, headers=headers, media_type="text/javascript")
+
+
+# The second route serves a server that has a base path.
+ROUTES = [Route(f"{base}/{frontend.PLOTLY_NAME}", _plotly) for base in ("", "/{base:path}")]
+MIDDLEWARE = [Middleware(Gate)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    _begin()
+    threading.Thread(target=_sweep, name="icdcore-sweep", daemon=True).start()
+    if not st.get_option("server.headless"):
+        # Streamlit opens a browser for a plain script, but not for an `st.App`.
+        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
+        threading.Timer(0.2, webbrowser.open, [address]).start()
+    yield
+
+
+def open_page() -> None:
+    """Style the page, and wait in sight for the libraries and the compiled loops."""
+    st.html(f"<style>{_STYLE}</style>")
+    frontend.preload()
+    waiting.reserve_bar()
+    _begin()
+    if not _ready.is_set():
+        with waiting.bar() as progress:
+            while not _ready.wait(0.05):
+                progress(*_stage)  # type: ignore[arg-type]
+
+
+def _begin() -> None:
+    if _once.acquire(blocking=False):
+        rest_idle_blas()
+        threading.Thread(target=_warm_up, name="icdcore-warm-up", daemon=True).start()
+
+
+def _warm_up() -> None:
+    def announce(done: float, text: str) -> None:
+        _stage[:] = done, text
+
+    try:
+        import_module("pages.server.warm_up").prepare(announce)
+    finally:
+        _ready.set()
+
+
+def _sweep() -> None:
+    _ready.wait()
+    from pages.server.cache import forget_closed_tabs
+
+    while True:
+        time.sleep(_SWEEP_SECONDS)
+        if forget_closed_tabs(st.get_option("server.disconnectedSessionTTL")):
+            machine.give_back_memory()
