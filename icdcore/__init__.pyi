@@ -19,6 +19,7 @@ from .analysis.pairs.comparison import Comparison as Comparison
 from .analysis.pairs.disagreement import disputed_items as disputed_items
 from .analysis.pairs.disagreement import neighbour_table as neighbour_table
 from .analysis.pairs.disagreement import rank_moves as rank_moves
+from .analysis.pairs.evidence import neighbours as neighbours
 from .analysis.pairs.explanation import explain as explain
 from .analysis.rows.labels import compare_labels as compare_labels
 from .analysis.rows.search import label_accuracy as label_accuracy
@@ -33,6 +34,7 @@ from .figures.notebook import plot as plot
 from .groups import Groups as Groups
 from .measures import MEASURES as MEASURES
 from .measures import distances as distances
+from .measures import fit as fit
 from .measures.icd.kernels import Shape as Shape
 from .measures.matrix import Distances as Distances
 from .project import Filters as Filters

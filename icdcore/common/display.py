@@ -30,7 +30,7 @@ class Displayed:
         with pd.option_context("display.max_colwidth", 80, "display.precision", 3):
             lines = "" if frame is None else frame.to_html(max_rows=PREVIEW_LINES, max_cols=12, notebook=True)
         # The classes keep a notebook from reading a name with two dollar signs as mathematics.
-        heading = f"<p><b>{type(self).__name__}</b> {escape(self._headline())}</p>"
+        heading = f"<p><strong>{type(self).__name__}</strong> {escape(self._headline())}</p>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{lines}</div>'
 
 

@@ -31,9 +31,7 @@ class RowBlock(NamedTuple):
 
     def item_totals(self, per_row: Floats, item_count: int) -> Floats:
         """For each item, the sum of `per_row` over the rows that hold it."""
-        totals = np.zeros(item_count)
-        _add_to_items(self.starts, self.items, per_row, totals)
-        return totals
+        return item_totals(self.starts, self.items, per_row, item_count)
 
 
 def row_spans(indptr: Ints, ones: int) -> list[tuple[int, int]]:
@@ -120,7 +118,9 @@ def _gather(sources: Ints, indices: Ints, bits: Ints, starts: Ints, shared: Ints
 
 
 @compiled
-def _add_to_items(starts: Ints, items: Ints, per_row: Floats, totals: Floats) -> None:
+def item_totals(starts: Ints, items: Ints, per_row: Floats, item_count: int) -> Floats:
+    totals = np.zeros(item_count)
     for row in range(len(per_row)):
         for position in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            totals[items[position]] += per_row[row]
+            totals[np.uint32(items[position])] += per_row[row]
+    return totals

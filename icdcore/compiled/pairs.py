@@ -1,4 +1,4 @@
-"""How many rows hold each pair of items."""
+"""How many rows hold each pair of items, as a square array."""
 
 import numpy as np
 

@@ -1,17 +1,78 @@
 """Co-occurrence counts, which most measures start from."""
 
+from functools import cached_property
+
 import numpy as np
 
-from icdcore.common.arrays import Flags, Ints
-from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.arrays import Flags, Floats, Ints, Sparse
+from icdcore.common.errors import InputError, pluralise, quote_some
 from icdcore.common.progress import Progress
+from icdcore.compiled.packing import item_totals
 from icdcore.compiled.pairs import count_pairs
+from icdcore.compiled.products import dense_product
 from icdcore.table import Table
+
+_MOST_PAIRS = 2**28
 
 
 def shared_rows(table: Table, progress: Progress | None = None) -> Ints:
     """f(AB) for every pair, with f(A) on the diagonal."""
     return count_pairs(table.matrix.indptr, table.matrix.indices, len(table.items), progress)
+
+
+class Counts:
+    """f(AB) in the form that suits the question."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    @cached_property
+    def holders(self) -> Sparse:
+        """The rows that hold each item."""
+        return self.table.matrix.T.tocsr()
+
+    def among(self, positions: Ints, progress: Progress | None = None) -> Ints:
+        if self._is_everyone(positions):
+            return shared_rows(self.table, progress)
+        chosen = self.table.matrix[:, positions]
+        chosen.sort_indices()
+        return count_pairs(chosen.indptr, chosen.indices, len(positions), progress)
+
+    def with_all(self, positions: Ints, progress: Progress | None = None) -> Floats | Ints:
+        """A line for each of these items and a column for every item, with 0 at the item itself."""
+        shared: Floats | Ints
+        if self._is_everyone(positions):
+            shared = shared_rows(self.table, progress)
+        else:
+            shared = dense_product(self.holders[positions], self.table.matrix, progress)
+        shared[np.arange(len(positions)), positions] = 0
+        return shared
+
+    def met(self) -> Sparse:
+        """Every pair that meets. It is symmetric, with an empty diagonal."""
+        size = len(self.table.items)
+        if np.minimum(self.company, size).sum() > _MOST_PAIRS:
+            raise InputError(
+                f"Over {_MOST_PAIRS:,} pairs of items may meet, which is too many for this measure. "
+                "Use Balanced ICD, or keep fewer items."
+            )
+        shared = self.holders @ self.table.matrix
+        shared.setdiag(0)
+        shared.eliminate_zeros()
+        return shared
+
+    @cached_property
+    def company(self) -> Floats:
+        """How many other items each item meets, with repeats."""
+        return self.sums_over_rows(self.table.sizes - 1)
+
+    def sums_over_rows(self, per_row: Floats | Ints) -> Floats:
+        """For each item, the sum of `per_row` over the rows that hold it."""
+        matrix = self.table.matrix
+        return item_totals(matrix.indptr, matrix.indices, per_row.astype(float), matrix.shape[1])
+
+    def _is_everyone(self, positions: Ints) -> bool:
+        return np.array_equal(positions, np.arange(len(self.table.items)))
 
 
 def without_context(shared: Ints) -> Flags:

@@ -3,41 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from html import escape
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from icdcore.common.arrays import Floats, Ints
+from icdcore.common.display import Plottable
 from icdcore.common.errors import InputError, pluralise, require_whole
 from icdcore.common.names import Named, require_distinct
+from icdcore.common.triangles import pair_positions as pair_positions
+from icdcore.common.triangles import upper_triangle as upper_triangle
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from icdcore.measures.icd.run import Run
-
-
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    """The vectors that a context measure compared: a row an item, a column a context item.
-
-    Column C adds `scale · |vectors[A, C] − vectors[B, C]| ** power` to the distance of A and B, or to its
-    square if `squared`.
-    """
-
-    vectors: Floats
-    unit: str
-    power: int = 1
-    scale: float = 1.0
-    squared: bool = False
-    columns: Ints | None = None  # The items that the columns stand for, unless they are all items.
-    skips_pair: bool = False  # Whether columns A and B are left out of the pair (A, B).
+    from icdcore.measures.model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distances(Named):
+class Distances(Named, Plottable):
     """`values[i, j]` is the distance between `items[i]` and `items[j]`."""
 
     values: Floats
@@ -45,8 +30,9 @@ class Distances(Named):
     measure: str = ""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    profiles: Profiles | None = None
     run: Run | None = None
+    fitted: Model | None = None
+    places: Ints | None = None
 
     def __post_init__(self) -> None:
         if self.values.shape != (len(self.items),) * 2:
@@ -56,14 +42,36 @@ class Distances(Named):
         require_distinct(self.items)
 
     @property
-    def ids(self) -> pd.Index[Any]:
-        import pandas as pd
+    def model(self) -> Model:
+        """The fitted measure that gave these distances."""
+        if self.fitted is None:
+            raise InputError("These distances come from no table. Make them with icdcore.distances.")
+        return self.fitted
 
-        return pd.Index(self.items)
+    @property
+    def positions(self) -> Ints:
+        """Where the items are in the model's table."""
+        return np.arange(len(self)) if self.places is None else self.places
+
+    @property
+    def ids(self) -> pd.Index[Any]:
+        return pd.Index(self.items) if self.fitted is None else self.fitted.table.ids.take(self.positions)
 
     def require_from(self, items: list[str]) -> None:
-        if self.items != items:
+        """That `items` are the result's own, or those of the table that it was fitted on."""
+        if self.items != items and (self.fitted is None or self.fitted.table.items != items):
             raise InputError(f"The {self.measure} result holds other items. Compute it from the same table.")
+
+    def subset(self, items: object) -> Distances:
+        """The distances among these items, in this order."""
+        kept = self.locate(items)
+        return replace(
+            self,
+            values=self.values[np.ix_(kept, kept)],
+            items=[self.items[i] for i in kept],
+            run=self.run and self.run.among(kept),
+            places=self.positions[kept],
+        )
 
     def between(self, first: object, second: object) -> float:
         return float(self.values[self.position(first), self.position(second)])
@@ -88,8 +96,6 @@ class Distances(Named):
 
     def neighbours(self, item: object, count: int = 10) -> pd.DataFrame:
         """The nearest items, in columns `item` and `distance`, indexed by rank."""
-        import pandas as pd
-
         require_whole("count", count, 1)
         position = self.position(item)
         nearest = self.nearest(position)[:count]
@@ -102,10 +108,10 @@ class Distances(Named):
         """The distinct pairs, in the order of SciPy's `pdist`: the input of its `linkage`."""
         return np.asarray(upper_triangle(self.values))
 
-    def to_frame(self) -> pd.DataFrame:
-        import pandas as pd
-
-        return pd.DataFrame(self.values, index=self.items, columns=self.items)
+    def to_frame(self, ids: bool = False) -> pd.DataFrame:
+        """Labelled by the items' names, or by their ids."""
+        labels = self.ids if ids else pd.Index(self.items)
+        return pd.DataFrame(self.values, index=labels, columns=labels)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         """Lets scikit-learn take the result itself with `metric="precomputed"`."""
@@ -118,27 +124,6 @@ class Distances(Named):
     def __len__(self) -> int:
         return len(self.items)
 
-    def _summary(self) -> list[str]:
+    def _headline(self) -> str:
         status = [self.run.sentence] if self.run and self.run.converged else []
-        return [f"{self.measure} distances between {pluralise(len(self), 'item')}", *status, *self.notes]
-
-    def __repr__(self) -> str:
-        return "\n".join([*self._summary(), self.to_frame().round(3).to_string(max_rows=10, max_cols=6)])
-
-    def _repr_html_(self) -> str:
-        summary = "<br>".join(escape(line) for line in self._summary())
-        cells = self.to_frame().to_html(max_rows=12, max_cols=12, float_format="{:.3f}".format)
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{summary}</p>{cells}</div>'
-
-
-def upper_triangle(square: Any) -> Any:
-    """The cells above the diagonal, row by row."""
-    return np.concatenate([square[row, row + 1 :] for row in range(len(square))])
-
-
-def pair_positions(pairs: Ints, item_count: int) -> tuple[Ints, Ints]:
-    """The two items of each position in the condensed form."""
-    rows = np.arange(item_count)
-    starts = rows * (2 * item_count - rows - 1) // 2
-    first = np.searchsorted(starts, pairs, side="right") - 1
-    return first, pairs - starts[first] + first + 1
+        return " ".join([f"{self.measure} between {pluralise(len(self), 'item')}.", *status, *self.notes])

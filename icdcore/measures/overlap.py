@@ -1,44 +1,98 @@
 """Measures that look only at what two sets share."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from icdcore.common.arrays import Floats
+from icdcore.common.arrays import Floats, Ints
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
-from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.counts import name_items, shared_rows
-from icdcore.measures.matrix import Distances
+from icdcore.compiled.overlaps import contenders
+from icdcore.compiled.products import Compressed, dense_product
+from icdcore.compiled.threads import parallel_bands, parallel_spans
+from icdcore.measures.counts import Counts, name_items
+from icdcore.measures.model import Model
+from icdcore.measures.nearest import Nearest
+from icdcore.measures.registry import MEASURES
+from icdcore.measures.row_spaces import OverlapSpace, RowSpace
 from icdcore.table import Table
 
 
 class Overlap:
     """Makes a measure of a formula in the size of the overlap, the two sets' sizes, and the most possible.
 
-    So it serves for two items (sets of rows) and for two rows (sets of items).
+    So it serves for two items (sets of rows) and for two rows (sets of items). The distance must fall as the
+    overlap grows, and rise as a set does.
     """
 
     def __init__(self, formula: Callable[..., Floats]) -> None:
         self.formula = formula
 
-    def __call__(self, table: Table, progress: Progress | None, **parameters: Any) -> Distances:
-        shared = shared_rows(table, progress)
-        counts = table.counts.astype(float)
-        values = np.empty(shared.shape)
-
-        def fill(band: slice) -> None:
-            both = shared[band].astype(float)
-            values[band] = self.formula(both, counts[band, None], counts, table.row_count, **parameters)
-
-        parallel_bands(fill, len(counts))
-        np.fill_diagonal(values, 0)
-        return Distances(values, table.items, notes=self.notes(table))
+    def __call__(self, table: Table, progress: Progress | None, **parameters: Any) -> Model:
+        self.formula(*np.ones((3, 1)), table.row_count, **parameters)  # It refuses bad parameters.
+        model = OverlapModel(table)
+        model.notes = self.notes(table)
+        return model
 
     def notes(self, table: Table) -> list[str]:
         return []
+
+
+class OverlapModel(Model):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._shared, self._counts = Counts(table), table.counts.astype(float)
+
+    def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
+        both = dense_product(self._shared.holders[first], self.table.matrix[:, second], progress)
+        away = self._formula(both, self._counts[first, None], self._counts[second], self.table.row_count)
+        return np.where(first[:, None] == second, 0, away)
+
+    def row_space(self) -> RowSpace:
+        return OverlapSpace(self._formula, len(self.table.items))
+
+    @property
+    def _formula(self) -> Callable[..., Floats]:
+        # Looked up, because a decorated function cannot be pickled.
+        return partial(MEASURES[self.measure].load().formula, **self.parameters)
+
+    def _square(self, positions: Ints, progress: Progress | None) -> Floats:
+        shared, counts = self._shared.among(positions, progress), self._counts[positions]
+        values, formula = np.empty(shared.shape), self._formula
+
+        def fill(band: slice) -> None:
+            values[band] = formula(
+                shared[band].astype(float), counts[band, None], counts, self.table.row_count
+            )
+
+        parallel_bands(fill, len(counts))
+        np.fill_diagonal(values, 0)
+        return values
+
+    def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
+        table, ranks, formula = self.table, self.table.name_ranks, self._formula
+        order = np.lexsort((ranks, table.counts, within))
+        numbers = np.argsort(order).astype(np.uint32)
+        rows = Compressed(table.matrix.indptr.astype(np.uint64), numbers[table.matrix.indices], np.empty(0))
+        holders = Compressed.of(self._shared.holders[order], np.int32)
+        codes = within[positions]
+        spans = np.column_stack([np.searchsorted(within[order], codes, side) for side in ("left", "right")])
+        spans[codes < 0] = 0
+        by_name, count = numbers[np.lexsort((ranks, within))], found.positions.shape[1]
+
+        def fill(start: int, stop: int) -> None:
+            own = positions[start:stop]
+            starts, others, both = contenders(
+                holders, rows, numbers[own], spans[start:stop], by_name, count, len(order)
+            )
+            others, counts = order[others], np.repeat(self._counts[own], np.diff(starts))
+            away = formula(both.astype(float), counts, self._counts[others], table.row_count)
+            found.fill(slice(start, stop), starts, others, away, ranks)
+
+        parallel_spans(fill, len(positions), len(positions) * len(order), progress, "Finding neighbours", 512)
 
 
 class _NeedsVariance(Overlap):

@@ -1,54 +1,83 @@
 """Probe distance (Das, Mannila and Ronkainen, 1998)."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
+from icdcore.common.arrays import Floats, Ints, Sparse
 from icdcore.common.errors import InputError
+from icdcore.common.limits import MAX_ITEMS
 from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.cityblock import cityblock
+from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded
 from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.counts import name_items, shared_rows
-from icdcore.measures.matrix import Distances, Profiles
+from icdcore.measures.counts import Counts, name_items
+from icdcore.measures.model import Model, Profiles
 from icdcore.table import Table
 
+_ALONE = "never seen with a probe {}: two such items are at 0 for want of evidence."
+_ROUNDING = 1e-12
 
-def probe(table: Table, progress: Progress | None, probes: Iterable[str] | None = None) -> Distances:
+
+class Probe(Model):
     """Σ |P(C|A) − P(C|B)| over the probes C other than A and B."""
-    count = len(table.items)
-    columns = None if probes is None else np.unique(table.positions(probes))
-    if columns is not None and not len(columns):
-        raise InputError("probes is empty. Name at least one item, or leave it out to use them all.")
-    chosen = slice(None) if columns is None else columns
-    width = count if columns is None else len(columns)
 
-    shared = shared_rows(table, subtask(progress, 0, 2))
-    np.fill_diagonal(shared, 0)
-    counts = table.counts.astype(float)
-    vectors = padded(count, width, np.float64)
-    parallel_bands(
-        lambda band: np.divide(shared[band, chosen], counts[band, None], vectors[band, :width]), count
-    )
-    values = np.empty((count, count))
-    cityblock(vectors, values, subtask(progress, 1, 2, "Comparing profiles"))
+    def __init__(self, table: Table, progress: Progress | None, probes: Iterable[str] | None = None) -> None:
+        super().__init__(table)
+        self._shared, self._counts = Counts(table), table.counts.astype(float)
+        self._probes = np.arange(len(table.items)) if probes is None else np.unique(table.positions(probes))
+        if not len(self._probes):
+            raise InputError("probes is empty. Name at least one item, or leave it out to use them all.")
+        self._is_probe = np.bincount(self._probes, minlength=len(table.items)).astype(float)
+        in_rows = table.sizes if probes is None else table.matrix @ self._is_probe
+        # Each item's Σ P(C|A) over the probes other than itself.
+        self._totals = self._shared.sums_over_rows(in_rows) / self._counts - self._is_probe
+        self.notes = name_items(table, self._totals < _ROUNDING, _ALONE)
 
-    per_probe = np.zeros(count)
-    per_probe[chosen] = 1
+    def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
+        """From Σ |a − b| = Σ a + Σ b − 2 Σ min(a, b), where only the probes that both meet count."""
+        shared = self._shared.with_all(first)
+        profiles = sparse.csr_array(shared[:, self._probes] / self._counts[first, None])
+        common = dense_product(profiles, self._by_probe, progress, least=True)[:, second]
+        away = self._totals[first, None] + self._totals[second] - 2 * common
+        away -= self._own_part(shared[:, second], first, second)
+        return np.where((away < _ROUNDING) | (first[:, None] == second), 0, away)
 
-    def leave_out_pair(band: slice) -> None:
-        # With the diagonal at 0, column A added P(A|B) to the pair (A, B), and column B added P(B|A).
-        own = shared[band] * (per_probe[band, None] / counts + per_probe / counts[band, None])
-        rest = values[band]
-        rest -= own
-        rest[rest < 1e-14] = 0  # What rounding leaves of equal profiles.
+    def profiles(self, positions: Ints) -> Profiles:
+        shares = self._shared.with_all(positions)[:, self._probes] / self._counts[positions, None]
+        return Profiles(shares, self._probes, "share of the item's rows that hold it", skips_pair=True)
 
-    parallel_bands(leave_out_pair, count)
-    alone = np.count_nonzero(shared[:, chosen], axis=1) == 0
-    notes = name_items(
-        table, alone, "never seen with a probe {}: two such items are at 0 for want of evidence."
-    )
-    profiles = Profiles(
-        vectors[:count, :width], "share of the item's rows that hold it", columns=columns, skips_pair=True
-    )
-    return Distances(values, table.items, notes=notes, profiles=profiles)
+    @cached_property
+    def _by_probe(self) -> Sparse:
+        """P(C|A), with a line for each probe C."""
+        met = self._shared.met()[self._probes]
+        return sparse.csr_array((met.data / self._counts[met.indices], met.indices, met.indptr), met.shape)
+
+    def _own_part(self, shared: Floats | Ints, first: Ints, second: Ints) -> Floats:
+        """With an item's own column at 0, column A adds P(A|B) to the pair (A, B), and column B P(B|A)."""
+        probe, counts = self._is_probe, self._counts
+        return shared * (probe[first, None] / counts[second] + probe[second] / counts[first, None])
+
+    def _square(self, positions: Ints, progress: Progress | None) -> Floats:
+        count, width = len(positions), len(self._probes)
+        if count * len(self._counts) > MAX_ITEMS**2:
+            return super()._square(positions, progress)
+        shared = self._shared.with_all(positions, subtask(progress, 0, 2))
+        vectors, values = padded(count, width, np.float64), np.empty((count, count))
+
+        def divide(band: slice) -> None:
+            counts = self._counts[positions[band], None]
+            np.divide(shared[band].take(self._probes, axis=1), counts, vectors[band, :width])
+
+        def leave_out_pair(band: slice) -> None:
+            rest = values[band]
+            rest -= self._own_part(shared[band].take(positions, axis=1), positions[band], positions)
+            rest[rest < _ROUNDING] = 0
+
+        parallel_bands(divide, count)
+        cityblock(vectors, values, subtask(progress, 1, 2, "Comparing profiles"))
+        parallel_bands(leave_out_pair, count)
+        return values

@@ -36,7 +36,7 @@ class Measure:
     parameters: tuple[Parameter, ...] = ()
 
     def load(self) -> Any:
-        """What computes it: a callable that takes the table, a progress callback and the parameters."""
+        """What fits it: it takes the table, a progress callback and the parameters, and gives a `Model`."""
         module, name = self.function.split(":")
         return getattr(import_module(f"icdcore.measures.{module}"), name)
 
@@ -116,7 +116,7 @@ MEASURES = {
             "Probe",
             "Close when they come with the same other items.",
             r"\sum_{C \ne A, B} \bigl| P(C \mid A) - P(C \mid B) \bigr|",
-            "probe:probe",
+            "probe:Probe",
             "context",
             "#3b86d1",
             metric=False,
@@ -127,7 +127,7 @@ MEASURES = {
             "PPMI",
             "Close when the same items are unusually common beside them.",
             r"1 - \cos(v_A, v_B), \quad v_A(C) = \max\Bigl(0, \log \frac{P(C \mid A)}{P_{0.75}(C)}\Bigr)",
-            "ppmi:ppmi",
+            "ppmi:Ppmi",
             "context",
             "#d264a5",
             metric=False,
@@ -137,7 +137,7 @@ MEASURES = {
             "ICD",
             "Close when their rows are alike, as in the paper.",
             r"\sum_C \bigl| c_A(C) - c_B(C) \bigr|, \quad c_A = \operatorname{mean}_{t \ni A} f(t)",
-            "icd:icd",
+            "icd.model:Icd",
             "context",
             "#8c6bd1",
             metric=True,
@@ -149,7 +149,7 @@ MEASURES = {
             "Balanced ICD",
             "ICD on what stands out in the rows. This project's extension.",
             r"\sqrt{2 - 2\, v_A \cdot v_B}, \quad v_A = \text{what is surprising in the rows of } A",
-            "icd:balanced_icd",
+            "icd.model:BalancedIcd",
             "context",
             "#14997a",
             metric=True,
@@ -162,7 +162,7 @@ MEASURES = {
             "Edit",
             "Close when their names are spelt alike.",
             r"\text{the fewest insertions, deletions and substitutions}",
-            "edit:edit",
+            "edit:Edit",
             "names",
             "#7f8894",
             metric=True,

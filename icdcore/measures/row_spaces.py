@@ -1,117 +1,130 @@
 """What a distance between rows means under each measure. No n × n or dense n × m array is ever held."""
 
 from abc import ABC, abstractmethod
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from icdcore.common.arrays import Floats
-from icdcore.common.errors import InputError
+from icdcore.common.arrays import Floats, Ints, Sparse
 from icdcore.compiled.cityblock import cityblock
+from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded, smoothed_rows
-from icdcore.measures import MEASURES
-from icdcore.measures.icd.classic import ClassicStep, paper_shares
-from icdcore.measures.icd.kernels import KERNELS
-from icdcore.measures.matrix import Distances
-from icdcore.measures.overlap import Overlap
+from icdcore.measures.icd.kernels import half_weight_sharpness, inverse, paper_shares
 
-Rows: TypeAlias = "sparse.csr_array[Any, Any]"
-# Rows need more smoothing than the iteration does, or two baskets meet only through the items they share.
+# Rows need more smoothing than items do, or two baskets meet only through the items that they share.
 # Under a half, a stand-in could outweigh the item itself, and labels are predicted worse.
-_BALANCED_OWN_SHARE = 0.5
+_OWN_SHARE = 0.5
 
 
 class RowSpace(ABC):
-    def __init__(self, item_count: int) -> None:
-        self.item_count = item_count
+    columns: Ints  # The item that each column of a vector stands for.
+    cells: int  # About how many cells one row's vector takes.
 
     @abstractmethod
-    def vectors(self, rows: Rows) -> Floats:
-        """A dense vector for each of a few rows. It may be padded with zeros on both sides."""
+    def vectors(self, rows: Sparse) -> Any:
+        """A vector for each of a few rows, as a dense or a sparse matrix."""
 
     @abstractmethod
-    def between(self, queries: Floats, count: int, rows: Rows) -> Floats:
-        """From each of the first `count` of `queries`, made by `vectors`, to each of `rows`."""
+    def distances_from(self, queries: Sparse) -> Callable[[Sparse], Floats]:
+        """A function that gives the distance from each of `queries` to each of a few rows."""
+
+
+class SmoothSpace(RowSpace):
+    """Its vectors are smoothed rows f(t), and a set of rows is their centroid."""
+
+    @abstractmethod
+    def contributions(self, first: Floats, second: Floats) -> Floats:
+        """Each column's part of the distance between two dense vectors."""
 
 
 class OverlapSpace(RowSpace):
     """The item measure's own formula, on the two sets of items."""
 
-    def __init__(self, result: Distances, measure: Overlap) -> None:
-        super().__init__(len(result))
-        self._formula, self._parameters = measure.formula, result.parameters
+    def __init__(self, formula: Callable[..., Floats], item_count: int) -> None:
+        self._formula, self.columns, self.cells = formula, np.arange(item_count), min(item_count, 64)
 
-    def vectors(self, rows: Rows) -> Floats:
-        return np.asarray(rows.astype(np.float32).toarray())
+    def vectors(self, rows: Sparse) -> Sparse:
+        return rows.astype(float)
 
-    def between(self, queries: Floats, count: int, rows: Rows) -> Floats:
-        both = (rows.astype(np.float32) @ queries.T).T.astype(float)
-        sizes = queries.sum(axis=1, keepdims=True, dtype=float), np.diff(rows.indptr).astype(float)
-        with np.errstate(invalid="ignore"):  # An empty row has no cosine, and searches pass over it.
-            return self._formula(both, *sizes, self.item_count, **self._parameters)
+    def distances_from(self, queries: Sparse) -> Callable[[Sparse], Floats]:
+        by_item, sizes = self.vectors(queries).T.tocsr(), np.diff(queries.indptr)[:, None].astype(float)
+
+        def to(rows: Sparse) -> Floats:
+            both = dense_product(rows, by_item).T
+            with np.errstate(invalid="ignore"):  # An empty row has no cosine, and searches pass over it.
+                return self._formula(both, sizes, np.diff(rows.indptr).astype(float), len(self.columns))
+
+        return to
 
 
-class SmoothSpace(RowSpace):
-    """The paper's: L1 between smoothed rows f(t). `scale` puts centroids on the item distances' scale."""
+class PaperSpace(SmoothSpace):
+    """L1 between smoothed rows. `scale` puts centroids on the scale of the item distances."""
 
-    def __init__(self, g: Floats, scale: float = 1.0) -> None:
-        super().__init__(len(g))
+    def __init__(self, g: Floats, columns: Ints, scale: float = 1.0) -> None:
         self._g = padded(len(g), len(g), g.dtype)
         self._g[: len(g), : len(g)] = g
-        self.scale = scale
+        self.columns, self.cells, self.scale = columns, len(columns), scale
 
-    def vectors(self, rows: Rows) -> Floats:
-        smooth = padded(rows.shape[0], self.item_count, self._g.dtype)
+    def vectors(self, rows: Sparse) -> Floats:
+        return self._padded(rows)[: rows.shape[0], : self.cells]
+
+    def distances_from(self, queries: Sparse) -> Callable[[Sparse], Floats]:
+        smooth = self._padded(queries)
+
+        def to(rows: Sparse) -> Floats:
+            out = np.empty((queries.shape[0], rows.shape[0]), smooth.dtype)
+            cityblock(smooth, out, others=self._padded(rows))
+            return out
+
+        return to
+
+    def contributions(self, first: Floats, second: Floats) -> Floats:
+        return np.asarray(self.scale * np.abs(first - second))
+
+    def _padded(self, rows: Sparse) -> Floats:
+        rows = rows if rows.shape[1] == self.cells else rows[:, self.columns]
+        smooth = padded(rows.shape[0], self.cells, self._g.dtype)
         smoothed_rows(rows.indptr, rows.indices, self._g, smooth)
         return smooth
 
-    def between(self, queries: Floats, count: int, rows: Rows) -> Floats:
-        return self.apart(queries, self.vectors(rows), (count, rows.shape[0]))
-
-    def apart(self, first: Floats, second: Floats, shape: tuple[int, int]) -> Floats:
-        out = np.empty(shape, first.dtype)
-        cityblock(first, out, others=second)
-        return out
-
-    def contributions(self, first: Floats, second: Floats) -> Floats:
-        """Each item's part of the distance between two vectors."""
-        return np.asarray(self.scale * np.abs(first - second))
-
 
 class CosineSpace(SmoothSpace):
-    """For Balanced ICD: cosine distance between smoothed rows, which ignores how large a basket is."""
+    """Cosine distance between smoothed rows, which ignores how large a basket is.
 
-    def apart(self, first: Floats, second: Floats, shape: tuple[int, int]) -> Floats:
-        return np.asarray(np.maximum(1 - _unit(first[: shape[0]]) @ _unit(second[: shape[1]]).T, 0))
+    Each item gives half of its weight to others, in proportion to its row of `links`.
+    """
+
+    def __init__(self, links: Sparse) -> None:
+        totals = links.sum(axis=1)
+        given = sparse.diags_array((1 - _OWN_SHARE) / np.maximum(totals, 1e-30)) @ links
+        g = sparse.csr_array(given + sparse.diags_array(np.where(totals > 0, _OWN_SHARE, 1 - 1e-12)))
+        self._log_absence = (-g).log1p()
+        self.columns, self.cells = np.arange(len(totals)), min(len(totals), 512)
+
+    def vectors(self, rows: Sparse) -> Sparse:
+        return sparse.csr_array(-(rows @ self._log_absence).expm1())
+
+    def distances_from(self, queries: Sparse) -> Callable[[Sparse], Floats]:
+        by_item = self._directions(queries).T.tocsr()
+        return lambda rows: np.maximum(1 - dense_product(self._directions(rows), by_item).T, 0)
 
     def contributions(self, first: Floats, second: Floats) -> Floats:
-        return np.asarray((_unit(first) - _unit(second)) ** 2 / 2)
+        one, other = (
+            v / np.maximum(np.linalg.norm(v, axis=-1, keepdims=True), 1e-30) for v in (first, second)
+        )
+        return np.asarray((one - other) ** 2 / 2)
+
+    def _directions(self, rows: Sparse) -> Sparse:
+        smooth = self.vectors(rows)
+        owners = np.repeat(np.arange(smooth.shape[0]), np.diff(smooth.indptr))
+        smooth.data /= np.sqrt(np.bincount(owners, smooth.data**2))[owners]
+        return smooth
 
 
-def row_space(result: Distances) -> RowSpace:
-    measure = MEASURES[result.measure].load() if result.measure in MEASURES else None
-    return OverlapSpace(result, measure) if isinstance(measure, Overlap) else smooth_space(result)
-
-
-def smooth_space(result: Distances) -> SmoothSpace:
-    entry = MEASURES.get(result.measure)
-    if entry is not None and entry.family != "context":
-        raise InputError(f"{entry.title} does not smooth rows. Use a context measure, such as ICD.")
-    if result.run is None or result.profiles is None:
-        # Section 2.1 of the paper turns any item distances into row distances.
-        values = result.values / (result.values.mean() or 1)
-        kernel = KERNELS[ClassicStep.default_kernel]
-        sharpness = ClassicStep.auto_sharpness(kernel, len(result))
-        return SmoothSpace(paper_shares(values, kernel, sharpness).astype(np.float32))
-    if result.run.step is ClassicStep:
-        return SmoothSpace(result.run.g, result.profiles.scale)
-    g = result.run.g.copy()
-    np.fill_diagonal(g, 0)
-    g *= (1 - _BALANCED_OWN_SHARE) / np.maximum(g.sum(axis=1, keepdims=True), 1e-30)
-    np.fill_diagonal(g, 1 - g.sum(axis=1))
-    return CosineSpace(g)
-
-
-def _unit(vectors: Any) -> Any:
-    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-30)[..., None]
+def paper_space(distances: Floats, columns: Ints) -> PaperSpace:
+    """With g made from any item distances by ICD's automatic kernel."""
+    sharpness = half_weight_sharpness(inverse, len(distances))
+    g = paper_shares(distances / (distances.mean() or 1), inverse, sharpness)
+    return PaperSpace(g.astype(np.float32), columns)

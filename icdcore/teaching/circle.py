@@ -11,7 +11,8 @@ import pandas as pd
 from icdcore.analysis.evaluation.tuning import run_of
 from icdcore.analysis.rows.search import smoothed_row
 from icdcore.measures.icd.run import Run
-from icdcore.measures.matrix import Distances, Profiles
+from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Profiles
 from icdcore.teaching.paper import ITEMS, nine_rows, paper_icd, square
 
 Cell = tuple[str, str]
@@ -60,8 +61,9 @@ def turn(number: int) -> Turn:
 
 
 def _centroids(result: Distances) -> Profiles:
-    assert result.profiles is not None
-    return result.profiles
+    profiles = result.model.profiles(result.positions)
+    assert profiles is not None
+    return profiles
 
 
 def _unscaled(result: Distances) -> pd.DataFrame:

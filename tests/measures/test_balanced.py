@@ -49,7 +49,7 @@ def test_matches_the_literal_version(baskets, iterations):
 def test_matches_the_literal_version_in_single_precision():
     table = random_table(0, 150, 70, 0.06)
     result = balanced(table, iterations=3)
-    assert result.profiles.vectors.dtype == np.float32
+    assert result.model.profiles(result.positions).vectors.dtype == np.float32
     expected = naive_balanced.balanced_icd(baskets_of(table), table.items, 3)
     np.testing.assert_allclose(result.values, expected, atol=2e-5)
 
@@ -64,7 +64,7 @@ def test_matches_the_literal_version_with_another_kernel():
 @pytest.mark.parametrize("items", [12, 500])
 def test_is_the_euclidean_distance_between_the_profiles(items):
     result = balanced(random_table(2, 900, items, 4 / items))
-    vectors = result.profiles.vectors.astype(float)
+    vectors = result.model.profiles(result.positions).vectors.astype(float)
     points = np.hstack([vectors, np.diag(np.sqrt(1 - (vectors**2).sum(axis=1)))])
     np.testing.assert_allclose(result.values, squareform(pdist(points)), atol=1e-5)
     np.testing.assert_array_equal(result.values, result.values.T)

@@ -6,10 +6,10 @@ import numpy as np
 
 from icdcore.common.arrays import Floats
 from icdcore.common.progress import Progress, report, subtask
+from icdcore.common.triangles import centred_gram
 from icdcore.compiled.smoothing import padded
 from icdcore.compiled.squares import smacof_step
 from icdcore.compiled.threads import parallel_map
-from icdcore.measures.icd.collapse import centred_gram
 from icdcore.measures.matrix import Distances
 
 _MOST_STEPS = 300

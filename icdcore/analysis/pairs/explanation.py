@@ -8,6 +8,7 @@ import pandas as pd
 from icdcore.analysis.pairs.association import Lift, lift
 from icdcore.common.errors import InputError
 from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Profiles
 from icdcore.table import Table
 
 _OWN_PART = "(the two items' own part)"
@@ -38,34 +39,34 @@ class Explanation:
 
 def explain(table: Table, result: Distances, first: str, second: str) -> Explanation:
     result.require_from(table.items)
-    a, b = result.position(first), result.position(second)
+    model = result.model
+    a, b = table.position(first), table.position(second)
     if a == b:
         raise InputError(f"Both items are '{first}'. Choose two different ones.")
     both = int(np.count_nonzero(np.diff(table.matrix[:, [a, b]].indptr) == 2))
     with_a, with_b = int(table.counts[a]), int(table.counts[b])
-    profiles = result.profiles
+    profiles = model.profiles(np.array([a, b]))
     return Explanation(
         first,
         second,
-        float(result.values[a, b]),
+        float(model.between(np.array([a]), np.array([b]))[0, 0]),
         (both, with_a - both, with_b - both, table.row_count - with_a - with_b + both),
         lift(np.array(both), np.array(with_a), np.array(with_b), table.row_count),
-        _contributions(result, a, b),
+        _contributions(profiles, table, a, b),
         profiles is not None and profiles.squared,
         "" if profiles is None else profiles.unit,
     )
 
 
-def _contributions(result: Distances, a: int, b: int) -> pd.DataFrame | None:
-    profiles = result.profiles
+def _contributions(profiles: Profiles | None, table: Table, a: int, b: int) -> pd.DataFrame | None:
     if profiles is None:
         return None
-    columns = np.arange(len(result)) if profiles.columns is None else profiles.columns
+    columns = profiles.columns
     used = ~np.isin(columns, (a, b)) if profiles.skips_pair else np.ones(len(columns), np.bool_)
-    first, second = (profiles.vectors[row].astype(float)[used] for row in (a, b))
+    first, second = (profiles.vectors[row].astype(float)[used] for row in (0, 1))
     frame = pd.DataFrame(
         {
-            "context": [result.items[i] for i in columns[used]],
+            "context": [table.items[i] for i in columns[used]],
             "first": first,
             "second": second,
             "contribution": profiles.scale * np.abs(first - second) ** profiles.power,

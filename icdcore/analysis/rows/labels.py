@@ -91,7 +91,8 @@ def compare_labels(
     rows = np.flatnonzero((codes >= 0) & (table.labels.codes >= 0))
     most = max(_TESTED_CELLS // len(result), _FEWEST_TESTED)
     rows = random.choice(rows, min(most, len(rows)), replace=False)
-    vectors = segments.space.vectors(table.matrix[rows])[: len(rows), : len(result)].astype(float)
+    vectors = segments.space.vectors(table.matrix[rows]).astype(float)
+    vectors = vectors.toarray() if sparse.issparse(vectors) else vectors
     codes, centre = np.unique(codes[rows], return_inverse=True)[1], vectors.mean(axis=0)
     sizes, places = np.bincount(codes), np.arange(len(rows) + 1)
 

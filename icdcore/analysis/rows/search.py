@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from icdcore.common.arrays import Floats, Ints
+from icdcore.common.arrays import Sparse as Rows
 from icdcore.common.errors import InputError, require_whole
 from icdcore.common.ones import ones_matrix
 from icdcore.common.progress import Progress
 from icdcore.compiled.threads import parallel_map
 from icdcore.measures.matrix import Distances
-from icdcore.measures.row_spaces import Rows, row_space
 from icdcore.table import Table
 
 Part = TypeVar("Part")
@@ -21,13 +21,14 @@ Part = TypeVar("Part")
 
 def smoothed_row(result: Distances, basket: Iterable[str]) -> pd.Series:
     """f(t): how far each item is present in the basket, itself or through a stand-in."""
-    vector = row_space(result).vectors(_as_row(result, basket))[0, : len(result)]
-    return pd.Series(vector.astype(float), result.items)
+    space, items = result.model.row_space(), result.model.table.items
+    vector = space.vectors(_as_row(result, basket)).sum(axis=0)
+    return pd.Series(vector.astype(float), [items[i] for i in space.columns])
 
 
 def row_distance(result: Distances, first: Iterable[str], second: Iterable[str]) -> float:
-    space = row_space(result)
-    return float(space.between(space.vectors(_as_row(result, first)), 1, _as_row(result, second))[0, 0])
+    away = result.model.row_space().distances_from(_as_row(result, first))
+    return float(away(_as_row(result, second))[0, 0])
 
 
 def nearest_rows(
@@ -52,11 +53,8 @@ def nearest_rows(
                 f"There is no row at position {query:,}. The table has {table.row_count:,} rows."
             )
         own, query = int(query), table.basket(int(query))
-    space = row_space(result)
-    vector = space.vectors(_as_row(result, query))
-    parts = in_pieces(
-        table.matrix, lambda rows, _: space.between(vector, 1, rows)[0], progress, "Searching rows"
-    )
+    away_from = result.model.row_space().distances_from(_as_row(result, query))
+    parts = in_pieces(table.matrix, lambda rows, _: away_from(rows)[0], progress, "Searching rows")
     away = np.concatenate(parts)
     away[table.sizes == 0] = np.inf
     if own >= 0:
@@ -106,11 +104,10 @@ def label_accuracy(
         raise InputError("Fewer than two rows have both a label and an item.")
     matrix, labels = table.matrix[usable], table.labels.codes[usable]
     tested = np.random.default_rng(seed).choice(len(usable), min(most, len(usable)), replace=False)
-    space = row_space(result)
-    queries = space.vectors(matrix[tested])
+    away_from = result.model.row_space().distances_from(matrix[tested])
 
     def nearest_in(rows: Rows, start: int) -> Floats:
-        away = space.between(queries, len(tested), rows)
+        away = away_from(rows)
         inside = np.flatnonzero((tested >= start) & (tested < start + away.shape[1]))
         away[inside, tested[inside] - start] = np.inf
         least = away.min(axis=1)
@@ -142,10 +139,12 @@ def in_pieces(
 
 
 def _as_row(result: Distances, basket: Iterable[str]) -> Rows:
-    positions = [result.position(item) for item in ([basket] if isinstance(basket, str) else basket)]
+    positions = [
+        result.model.table.position(item) for item in ([basket] if isinstance(basket, str) else basket)
+    ]
     if not positions:
         raise InputError("The basket is empty. Give it at least one item.")
-    return ones_matrix(np.array([0, len(positions)]), np.array(positions), len(result))
+    return ones_matrix(np.array([0, len(positions)]), np.array(positions), len(result.model.table.items))
 
 
 def _with_rounding(distances: Any) -> Any:

@@ -8,10 +8,11 @@ import pandas as pd
 
 from icdcore.analysis.rows.search import in_pieces
 from icdcore.common.arrays import Floats, Ints
+from icdcore.common.arrays import Sparse as Rows
 from icdcore.common.errors import InputError, quote_some
 from icdcore.common.progress import Progress, subtask
 from icdcore.measures.matrix import Distances
-from icdcore.measures.row_spaces import Rows, SmoothSpace, smooth_space
+from icdcore.measures.row_spaces import SmoothSpace
 from icdcore.table import Table
 
 
@@ -81,10 +82,10 @@ def compare_segments(
 ) -> SegmentDistances:
     """Under `icd`, "holds A" and "holds B" are exactly as far apart as the items A and B."""
     result.require_from(table.items)
-    space, count = smooth_space(result), len(result)
+    space, count = result.model.smooth_space(), len(result)
 
     def add_up(rows: Rows, _: int) -> Floats:
-        smooth = space.vectors(rows)[:, :count].sum(axis=0, dtype=float)
+        smooth = space.vectors(rows).sum(axis=0, dtype=float)
         return np.array([smooth, np.bincount(rows.indices, minlength=count)])
 
     sizes, means = [], np.zeros((2, len(segments), count))

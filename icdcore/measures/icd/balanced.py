@@ -16,8 +16,8 @@ from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import name_items
 from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
 from icdcore.measures.icd.lengths import evidence, profile_lengths
+from icdcore.measures.icd.run import Profiles
 from icdcore.measures.icd.step import Step
-from icdcore.measures.matrix import Profiles
 from icdcore.table import Table
 
 # The share of g that goes to other items. It halves at `_FEW_ITEMS`, where the nearest are no longer near.

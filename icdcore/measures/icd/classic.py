@@ -7,18 +7,11 @@ from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.smoothing import smoothed_sums
 from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
+from icdcore.measures.icd.kernels import Kernel, half_weight_sharpness, paper_shares
+from icdcore.measures.icd.run import Profiles
 from icdcore.measures.icd.step import Step
-from icdcore.measures.matrix import Profiles
 
 _ALL_ALIKE = "All items have the same centroid, so every distance is 0."
-
-
-def paper_shares(distances: Floats, kernel: Kernel, sharpness: float) -> Floats:
-    """g_A(B) = K(d(A, B)) / Σ K(d(A, C)), for each row A given."""
-    with np.errstate(over="ignore"):
-        weights = kernel(distances * sharpness)
-    return np.asarray(weights * (1 / weights.sum(axis=1, keepdims=True)))
 
 
 class ClassicStep(Step):
@@ -26,12 +19,7 @@ class ClassicStep(Step):
 
     @staticmethod
     def auto_sharpness(kernel: Kernel, item_count: int) -> float:
-        """Where, from equal distances, an item keeps half of its weight.
-
-        Two items keep half only under a flat kernel, which tells nothing apart, so they keep two thirds.
-        """
-        equal_distance = item_count / (item_count - 1)
-        return where_it_falls_to(kernel, 1 / max(item_count - 1, 2)) / equal_distance
+        return half_weight_sharpness(kernel, item_count)
 
     @staticmethod
     def kernel_input(distances: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from icdcore.common.arrays import Floats
 from icdcore.common.ranks import spearman
-from icdcore.measures.matrix import upper_triangle
+from icdcore.common.triangles import centred_gram, upper_triangle
 
 _MOST_ITEMS = 500
 # A handful of items line up by chance.
@@ -54,11 +54,3 @@ def check_collapse(values: Floats, basket_sizes: Floats) -> Collapse:
     total = float(np.trace(gram))
     share = min(float(np.linalg.eigvalsh(gram)[-1]) / total, 1.0) if total > 0 else 0.0
     return Collapse(share, correlation, len(basket_sizes))
-
-
-def centred_gram(values: Floats) -> Floats:
-    """The inner products of points at these distances, about their centre."""
-    gram: Floats = values**2 / -2
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    return gram

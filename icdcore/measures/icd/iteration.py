@@ -12,10 +12,10 @@ from icdcore.common.progress import Progress, at_the_start, report, subtask
 from icdcore.compiled.packing import RowBlock, pack_rows
 from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.icd.kernels import resolve_kernel
-from icdcore.measures.icd.run import Run
+from icdcore.measures.icd.run import Profiles, Run
 from icdcore.measures.icd.starts import Ends, first_distances
 from icdcore.measures.icd.step import Step
-from icdcore.measures.matrix import Distances, Profiles
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 TOLERANCE = 1e-3
@@ -36,7 +36,7 @@ def iterate(
     starts: int = 1,
     seed: int = 0,
     keep_steps: bool = False,
-) -> Distances:
+) -> tuple[Distances, Profiles]:
     count = len(table.items)
     limit = max_iterations if iterations is None else iterations
     require_whole("max_iterations" if iterations is None else "iterations", limit, 1)
@@ -97,7 +97,7 @@ def iterate(
         notes.append(
             f"{starts} starts ended on {len(run.fixed_points)} points. This has the largest variance."
         )
-    return Distances(values, table.items, notes=notes, profiles=profiles, run=run)
+    return Distances(values, table.items, notes=notes, run=run), profiles
 
 
 def _turn(

@@ -87,3 +87,19 @@ def where_it_falls_to(kernel: Kernel, share: float) -> float:
             below = min(max(int(np.count_nonzero(kernel(x) > target)), 1), 256)
             low, high = x[below - 1], x[below]
     return float(high)
+
+
+def half_weight_sharpness(kernel: Kernel, item_count: int) -> float:
+    """Where, from equal distances, an item keeps half of its weight.
+
+    Two items keep half only under a flat kernel, which tells nothing apart, so they keep two thirds.
+    """
+    equal_distance = item_count / (item_count - 1)
+    return where_it_falls_to(kernel, 1 / max(item_count - 1, 2)) / equal_distance
+
+
+def paper_shares(distances: Floats, kernel: Kernel, sharpness: float) -> Floats:
+    """g_A(B) = K(d(A, B)) / Σ K(d(A, C)), for each row A given."""
+    with np.errstate(over="ignore"):
+        weights = kernel(distances * sharpness)
+    return np.asarray(weights * (1 / weights.sum(axis=1, keepdims=True)))

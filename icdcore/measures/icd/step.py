@@ -9,7 +9,7 @@ from icdcore.common.progress import Progress
 from icdcore.compiled.packing import RowBlock
 from icdcore.compiled.smoothing import padded
 from icdcore.measures.icd.kernels import Kernel
-from icdcore.measures.matrix import Profiles
+from icdcore.measures.icd.run import Profiles
 from icdcore.table import Table
 
 

@@ -1,0 +1,196 @@
+"""What a measure learnt from a table. Every measure is used through this one interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from icdcore.common.arrays import Floats, Ints
+from icdcore.common.errors import InputError, pluralise, require_whole
+from icdcore.common.limits import MAX_DENSE_CONTEXT, MAX_ITEMS
+from icdcore.common.progress import Progress, subtask
+from icdcore.compiled.threads import parallel_spans
+from icdcore.measures import confidence as grading
+from icdcore.measures.icd.run import Run
+from icdcore.measures.matrix import Distances
+from icdcore.measures.nearest import Nearest, Neighbours
+from icdcore.measures.registry import MEASURES
+from icdcore.measures.row_spaces import RowSpace, SmoothSpace, paper_space
+from icdcore.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """The vectors that a context measure compares: a row a chosen item, a column a context item.
+
+    Column C adds `scale · |vectors[A, C] − vectors[B, C]| ** power` to the distance of A and B, or to its
+    square if `squared`.
+    """
+
+    vectors: Floats
+    columns: Ints  # The items that the columns stand for.
+    unit: str
+    power: int = 1
+    scale: float = 1.0
+    squared: bool = False
+    skips_pair: bool = False  # Whether columns A and B are left out of the pair (A, B).
+
+
+class Model(ABC):
+    """A measure is a subclass that takes `(table, progress, **parameters)` and defines `between`.
+
+    The other methods follow from that one, and a measure overrides those that it can do better.
+    """
+
+    measure = ""
+    parameters: Mapping[str, Any] = {}
+    run: Run | None = None
+
+    def __init__(self, table: Table, progress: Progress | None = None) -> None:
+        self.table = table
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
+        """The distance from each item at the positions `first` to each at `second`."""
+
+    def distances(self, items: object = None, progress: Progress | None = None) -> Distances:
+        """The matrix of all items or of these, which have the whole table as their context."""
+        return self._result(chosen_for_matrix(self.table, items), progress)
+
+    def nearest(
+        self,
+        positions: Ints | None = None,
+        count: int = 10,
+        within: Ints | None = None,
+        progress: Progress | None = None,
+    ) -> Nearest:
+        """The nearest of all items or of these. With `within`, only those of the same code; −1 has none."""
+        require_whole("count", count, 1)
+        size = len(self.table.items)
+        positions = np.arange(size) if positions is None else np.asarray(positions, int)
+        found = Nearest.empty(len(positions), min(count, size - 1))
+        self._fill_nearest(found, positions, np.zeros(size, int) if within is None else within, progress)
+        return found
+
+    def neighbours(
+        self,
+        items: object = None,
+        count: int = 10,
+        within: str | None = None,
+        confidence: bool = True,
+        progress: Progress | None = None,
+    ) -> Neighbours:
+        """`nearest` by name, and how sure each is. `within` is a column of the table's `item_data`."""
+        positions = _chosen(self.table, items)
+        codes = None if within is None else self.table.codes(within)
+        found = self.nearest(positions, count, codes, subtask(progress, 0, 1 + confidence))
+        grades = self.grade(positions, found, subtask(progress, 1, 2)) if confidence else (None, None)
+        return Neighbours(self.table, self.measure, positions, *found, *grades, self.notes)
+
+    def grade(self, positions: Ints, found: Nearest, progress: Progress | None = None) -> tuple[Any, Floats]:
+        """For the items `found` near those at `positions`: strong, fair or weak, and a strength up to 1."""
+        return grading.grade(self.chance(progress), self.table.counts, positions, found)
+
+    def chance(self, progress: Progress | None = None) -> grading.ChanceLevels:
+        """How near items come in shuffled copies of the table. It is worked out once."""
+        if "_chance" not in vars(self):
+            self._chance = grading.chance_levels(self.table, self._nearest_in, progress)
+        return self._chance
+
+    def profiles(self, positions: Ints) -> Profiles | None:
+        """What explains the distances among these items, if the measure has a context."""
+        return None
+
+    def row_space(self) -> RowSpace:
+        return self.smooth_space()
+
+    def smooth_space(self) -> SmoothSpace:
+        """Section 2.1 of the paper turns any context measure into a distance between rows."""
+        if "_space" not in vars(self):
+            entry = MEASURES[self.measure]
+            if entry.family != "context":
+                raise InputError(f"{entry.title} does not smooth rows. Use a context measure, such as ICD.")
+            self._space = self._smooth_space()
+        return self._space
+
+    def refit(self, table: Table, progress: Progress | None = None) -> "Model":
+        """The same measure, with the same parameters, on another table."""
+        return named(self.measure, self.parameters, table, progress)
+
+    def state(self) -> dict[str, Any]:
+        """The arrays that would be slow to work out again. A measure that has some takes them as `state=`."""
+        return {}
+
+    def _square(self, positions: Ints, progress: Progress | None) -> Floats:
+        values = np.triu(self.between(positions, positions, progress), 1)
+        return values + values.T
+
+    def _result(self, positions: Ints, progress: Progress | None) -> Distances:
+        names = [self.table.items[i] for i in positions]
+        values = self._square(positions, progress)
+        return Distances(values, names, self.measure, self.parameters, self.notes, self.run, self, positions)
+
+    def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
+        everyone, ranks = np.arange(len(within)), self.table.name_ranks
+
+        def fill(start: int, stop: int) -> None:
+            own = positions[start:stop, None]
+            away = self.between(own[:, 0], everyone)
+            away[(own == everyone) | (within[own] != within) | (within[own] < 0)] = np.inf
+            found.fill(
+                slice(start, stop), np.arange(len(own) + 1) * len(within), everyone, away.ravel(), ranks
+            )
+
+        cost, height = 256 * len(positions) * len(within), max(2**20 // len(within), 1)
+        parallel_spans(fill, len(positions), cost, progress, "Finding neighbours", height)
+
+    def _nearest_in(self, table: Table, positions: Ints, progress: Progress | None) -> Nearest:
+        return self.refit(table, progress).nearest(positions, 1)
+
+    def _smooth_space(self) -> SmoothSpace:
+        columns = frequent_with(self.table)
+        return paper_space(self._square(columns, None), columns)
+
+    def __repr__(self) -> str:
+        return f"<{self.measure} fitted on {pluralise(len(self.table.items), 'item')}>"
+
+
+def named(
+    measure: str,
+    parameters: Mapping[str, Any],
+    table: Table,
+    progress: Progress | None,
+    **extras: Any,
+) -> Model:
+    model: Model = MEASURES[measure].load()(table, progress, **parameters, **extras)
+    model.measure, model.parameters = measure, parameters
+    return model
+
+
+def frequent_with(table: Table, chosen: Ints | None = None) -> Ints:
+    """The positions of the chosen items, and of the most frequent others up to `MAX_DENSE_CONTEXT` in all."""
+    wanted = np.isin(np.arange(len(table.items)), () if chosen is None else chosen)
+    ranked = np.lexsort((table.name_ranks, -table.counts, ~wanted))
+    return np.sort(ranked[: max(MAX_DENSE_CONTEXT, int(wanted.sum()))])
+
+
+def chosen_for_matrix(table: Table, items: object) -> Ints:
+    positions = _chosen(table, items)
+    if len(positions) > MAX_ITEMS:
+        raise InputError(
+            f"There are {len(positions):,} items, and a distance matrix holds at most {MAX_ITEMS:,}. "
+            "List each item's neighbours instead, choose some with items=, or keep the most frequent: "
+            "table.keep(top=1000) in Python, or --top 1000."
+        )
+    if not len(positions):
+        raise InputError("items is empty. Name at least one, or leave it out to use them all.")
+    return positions
+
+
+def _chosen(table: Table, items: object) -> Ints:
+    if items is None:
+        return np.arange(len(table.items))
+    return np.array(list(dict.fromkeys(table.positions(items).tolist())), int)
