@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from icdcore.common.errors import InputError, pluralise, quote_some, require_choice, require_type
 from icdcore.common.limits import MAX_CATALOGUE
-from icdcore.common.progress import Progress, subtask
+from icdcore.common.progress import Progress
 from icdcore.measures.registry import DEFAULT_MEASURES, MEASURES, RECOMMENDED, Measure
 
 if TYPE_CHECKING:
