@@ -1,18 +1,19 @@
-"""Compiling loops, and running their pieces on every core."""
+"""Running the pieces of a loop on every core."""
 
 import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 
 from icdcore.common.progress import Progress, report
+from icdcore.compiled.jit import compiled as compiled
+from icdcore.compiled.jit import inlined as inlined
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 CORES: int = numba.config.NUMBA_NUM_THREADS
 # Waking a thread costs about as much as this many array cells of work.
@@ -21,16 +22,6 @@ _pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix=f"icdcore-{os.g
 # A cancelled job stays in the pool's queue until a thread is free, and so does all that it refers to. So jobs
 # are handed only to idle threads. That also keeps a loop inside a loop in its caller's thread.
 _idle = threading.Semaphore(CORES - 1)
-
-
-def compiled(function: Function) -> Function:
-    """Numba's `parallel=True` can abort the process when two runs overlap, so loops free the GIL instead."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def inlined(function: Function) -> Function:
-    """A part of a compiled loop, which costs no call."""
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 def parallel_map(
