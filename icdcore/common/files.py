@@ -1,7 +1,6 @@
 """Writing a file so that a failure, or a second writer, never leaves half of one."""
 
 import os
-import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,12 @@ from pathlib import Path
 from typing import IO
 
 from icdcore.common.errors import InputError
+
+UNFINISHED: set[Path] = set()  # For whatever ends the process without unwinding it.
+
+
+def is_project(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".icd"
 
 
 @contextmanager
@@ -24,7 +29,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         raise InputError(f"There is no folder {Path(path).parent} to write {target.name} in.")
     if earlier and not os.access(target, os.W_OK):
         raise InputError(f"{path} is write-protected. Choose another name.")
-    partial = target.with_name(f".icd-{secrets.token_hex(8)}.partial")
+    partial = target.with_name(f".icd-{os.urandom(8).hex()}.partial")
+    UNFINISHED.add(partial)
     try:
         # Private from the start, so that nobody can open it before it has the earlier file's permissions.
         partial.touch(0o600 if earlier else 0o666, exist_ok=False)
@@ -39,6 +45,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         raise OSError(error.errno, f"Could not write {path}: {error.strerror or error}") from error
     finally:
         partial.unlink(missing_ok=True)
+        UNFINISHED.discard(partial)
 
 
 def _inherit(path: Path, earlier: os.stat_result) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from icdcore.common.arrays import Ints
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
-from icdcore.project import query
+from icdcore.project import costs, query, saved
 from icdcore.project.filters import Filters, still_in
 from icdcore.project.memory import Cache, Memory
 from icdcore.project.query import Query, Settings
@@ -57,7 +58,9 @@ class Project:
         if shaping == Filters():
             return self.original
         key = "shaped", self.original.digest, *self.original.notes, repr(shaping)
-        return self.cache(key, lambda _: shaping.shape(self.original), "Filtering")
+        return self.cache(
+            key, lambda _: shaping.shape(self.original), "Filtering", costs.filtering(self.original)
+        )
 
     @cached_property
     def table(self) -> Table:
@@ -66,7 +69,12 @@ class Project:
         if not (filters.top or filters.min_count or filters.without):
             return self.shaped
         key = "table", self.original.digest, *self.original.notes, repr(filters)
-        return self.cache(key, lambda _: filters.choose_items(self.shaped, self.original), "Filtering")
+        return self.cache(
+            key,
+            lambda _: filters.choose_items(self.shaped, self.original),
+            "Filtering",
+            costs.filtering(self.original),
+        )
 
     @property
     def leading(self) -> str:
@@ -93,8 +101,8 @@ class Project:
         for model in self.fitted:
             if _model_key(model.table, model.measure, model.parameters) == key:
                 return model
-        title = MEASURES[measure].title
-        return self.cache(key, lambda p: icdcore.fit(self.table, measure, progress=p, **given), title)
+        title, needs = MEASURES[measure].title, costs.fitting(self.table, measure)
+        return self.cache(key, lambda p: icdcore.fit(self.table, measure, progress=p, **given), title, needs)
 
     def result(self, measure: str | None = None, parameters: Parameters | None = None) -> Distances:
         """The distances among the items in view, with the whole table as their context."""
@@ -102,8 +110,8 @@ class Project:
         if len(items) < 2 <= len(self.table.items):
             raise InputError(f"The view holds {pluralise(len(items), 'item')}, and needs 2. Choose another.")
         model = self.model(measure, parameters)
-        key = self.result_key(measure, parameters)
-        return self.cache(key, lambda p: model.distances(items, progress=p), MEASURES[measure].title)
+        key, needs = self.result_key(measure, parameters), costs.viewing(self.table, len(items))
+        return self.cache(key, lambda p: model.distances(items, progress=p), MEASURES[measure].title, needs)
 
     def results(self) -> list[Distances]:
         return [self.result(measure) for measure in self.measures]
@@ -153,6 +161,15 @@ class Project:
         if self.view.kind == "selection":
             return self.table.positions(still_in(self.table, self.original, self.view.selection))
         return np.arange(len(self.table.items))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a `.icd` file. It contains the data: every row, with its customer and other columns."""
+        saved.save(self, path)
+
+    @classmethod
+    def open(cls, source: saved.SavedFile) -> Project:
+        """From a `.icd` file, or its bytes."""
+        return saved.read(source)
 
     def to_query(self) -> dict[str, list[str]]:
         """Every choice, as text. `urlencode(query, doseq=True)` makes a link of it, and `json` a file."""

@@ -8,6 +8,10 @@ def reading(file_bytes: int) -> int:
     return 8 * file_bytes
 
 
+def filtering(table: Table) -> int:
+    return int(30 * table.matrix.nnz + 100 * table.row_count)
+
+
 def fitting(table: Table, measure: str) -> int:
     an_item = 20_000 if MEASURES[measure].family == "context" else 1_000
     return int(60 * table.matrix.nnz + an_item * len(table.items))

@@ -9,8 +9,13 @@ Value = TypeVar("Value")
 
 
 class Cache(Protocol):
-    def __call__(self, key: Hashable, compute: Callable[[Any], Value], title: str = "") -> Value:
-        """`compute(progress)`, or what it gave for this key before. `title` names the work for a person."""
+    def __call__(
+        self, key: Hashable, compute: Callable[[Any], Value], title: str = "", needs: int = 0
+    ) -> Value:
+        """`compute(progress)`, or what it gave for this key before.
+
+        `title` names the work for a person, and `needs` is about how many bytes it takes.
+        """
         ...
 
 
@@ -21,7 +26,9 @@ class Memory:
         self.progress = progress
         self._values: dict[Hashable, Any] = {}
 
-    def __call__(self, key: Hashable, compute: Callable[[Any], Value], title: str = "") -> Value:
+    def __call__(
+        self, key: Hashable, compute: Callable[[Any], Value], title: str = "", needs: int = 0
+    ) -> Value:
         if key not in self._values:
             self._values[key] = compute(self.progress)
         value: Value = self._values[key]
