@@ -1,20 +1,22 @@
 """The `icd` command. It imports nothing heavy until a command runs."""
 
 import io
+import os
+import signal
 import sys
 from collections.abc import Callable
 
-import typer
-
 from icdcore.common.errors import InputError
+from icdcore.common.files import UNFINISHED
 
 _COMMANDS = {
     "open": "Open the dashboard, on a sample or on FILE. This is what plain `icd [FILE]` does.",
     "inspect": "Show how FILE is read.",
     "distances": "Write the distance between every two items.",
-    "neighbours": "List the items nearest to ITEM under each measure.",
+    "neighbours": "List every item's nearest, and how sure each is; or those of ITEM, under each measure.",
     "clusters": "Group the items.",
     "report": "Write one HTML report that opens offline.",
+    "save": "Write a .icd file with the data, the choices and the fitted neighbours. Any command opens one.",
 }
 _HELP = """Which items in basket, 0/1 or categorical data are alike.
 
@@ -32,6 +34,29 @@ def main() -> None:
 
         print(f"icdcore {version('icdcore')}")
         return
+    # Ctrl-C is the ordinary way to stop the dashboard.
+    serving = arguments[0] == "open"
+    stops = signal.SIGINT, signal.SIGTERM
+    earlier = [signal.signal(stop, lambda number, _: _end(0 if serving else 128 + number)) for stop in stops]
+    try:
+        _run(arguments)
+    finally:
+        for stop, handler in zip(stops, earlier, strict=True):
+            signal.signal(stop, handler)
+
+
+def _end(status: int) -> None:
+    """At once, since an exception raised during an import is swallowed, or turned into another."""
+    for partial in UNFINISHED:
+        partial.unlink(missing_ok=True)
+    if sys.stderr.isatty():
+        os.write(2, b"\x1b[?25h\n")  # The progress bar hides the cursor.
+    os._exit(status)
+
+
+def _run(arguments: list[str]) -> None:
+    import typer
+
     app = typer.Typer(
         help=_HELP,
         add_completion=False,

@@ -1,29 +1,38 @@
-"""What each command does: read, call `icdcore`, write."""
+"""What each command does: make a project, call `icdcore`, write."""
 
 import sys
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import icdcore
 from icdcore.cli import options
+from icdcore.cli.choices import Given, opened, working_on
+from icdcore.cli.launch import Launch
 from icdcore.cli.options import File, Measures, OneMeasure, Output, with_options
 from icdcore.cli.output import check_output, printable, progress_bar, tell, write_table
-from icdcore.common.errors import pluralise, quote_some
-from icdcore.common.files import replacing
-from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
+from icdcore.common.errors import InputError, pluralise, quote_some
+from icdcore.common.files import is_project, replacing
+from icdcore.common.limits import MAX_ITEMS
+from icdcore.common.progress import Progress
+from icdcore.measures import MEASURES
 
 if TYPE_CHECKING:
-    from icdcore.measures.matrix import Distances
-    from icdcore.reading import Reading
-    from icdcore.table import Table
+    import pandas as pd
 
-Given = dict[str, Any]
+    from icdcore import Distances, Model, Project
+
 _TABLES = ".csv", ".xlsx"
-_REPORT_ITEMS = 300
 _computing = with_options(
-    kept=options.filter_options, parameters=options.measure_options, reading=options.reading_options
+    chosen=options.filter_options, parameters=options.measure_options, reading=options.reading_options
+)
+_viewing = with_options(
+    chosen=lambda: options.view_options() + options.filter_options(),
+    parameters=options.measure_options,
+    reading=options.reading_options,
 )
 
 
@@ -39,90 +48,110 @@ def open_dashboard(
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser window.")] = True,
 ) -> None:
-    from icdcore.cli.launcher import Launch, serve
-    from icdcore.reading.options import Options
+    from icdcore.cli.launcher import serve
 
-    groups = reading.pop("groups", None)
-    Options.of(reading)
-    if file is None and (reading or groups):
-        raise icdcore.InputError("Reading options need a FILE to read.")
-    serve(Launch(_whole_path(file), reading, _whole_path(groups)), port, host, browser)
+    serve(Launch.of(file, reading), port, host, browser)
 
 
 @with_options(reading=options.reading_options)
 def inspect(file: File, reading: Given) -> None:
-    found, table = _read(file, reading)
+    with progress_bar() as progress:
+        project, found = opened(Launch.of(file, reading), progress)
+    table = project.table
     frequent = sorted(zip(-table.counts, table.items, strict=True))[:5]
+    columns = {"rows": list(table.row_data), "items": [name for name in table.item_data if name != "id"]}
     lines = [
-        found.sentence,
+        found.sentence if found else f"A saved project on {project.source.title}.",
         f"{pluralise(table.row_count, 'row')} ({int((table.sizes == 0).sum()):,} empty), "
         f"{pluralise(len(table.items), 'item')}, {pluralise(table.matrix.nnz, 'one')}",
         "Most frequent: " + ", ".join(f"{name} ({-count:,})" for count, name in frequent),
+        *(f"Known of the {what}: {quote_some(names, 20)}" for what, names in columns.items() if names),
         *(
             f"Row {table.row_name(row)}: {quote_some(table.basket(row), 8)}"
             for row in range(min(table.row_count, 3))
         ),
         *(f"Note: {note}" for note in table.notes),
-        *(f"Or: {other.label}, with {_flags(other.options.given())}" for other in found.alternatives),
+        *(
+            f"Or: {other.label}, with {options.flags(other.options.given())}"
+            for other in (found.alternatives if found else ())
+        ),
     ]
     print(printable("\n".join(lines)))
 
 
-@_computing
+@_viewing
 def distances(
     file: File,
     reading: Given,
-    kept: Given,
+    chosen: Given,
     parameters: Given,
-    measure: OneMeasure = RECOMMENDED,
+    measure: OneMeasure = None,
     output: Output = None,
 ) -> None:
-    check_output(output, file, reading.get("groups"), suffixes=_TABLES)
-    _, (result,) = _measure(file, reading, kept, [measure], parameters)
-    write_table(result, measure, output)
+    launch = _checked(file, reading, output, _TABLES)
+    with working_on(launch, chosen, parameters, [measure] if measure else None) as (project, _):
+        result = _matrix(project, file)
+    write_table(result, result.measure, output)
 
 
 @_computing
 def neighbours(
     file: File,
-    focus: Annotated[str, typer.Argument(metavar="ITEM")],
     reading: Given,
-    kept: Given,
+    chosen: Given,
     parameters: Given,
+    focus: Annotated[str | None, typer.Argument(metavar="[ITEM]", help="A name or an id.")] = None,
     measure: Measures = None,
     count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many neighbours.")] = 10,
+    within: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="Only neighbours in the item's own group."),
+    ] = None,
     output: Output = None,
 ) -> None:
-    check_output(output, file, reading.get("groups"), suffixes=_TABLES)
-    _, results = _measure(file, reading, _keeping(focus, kept), measure, parameters)
-    frame = icdcore.neighbour_table(results, focus, count)
-    if output or not sys.stdout.isatty():
+    launch = _checked(file, reading, output, _TABLES)
+    if focus is None and len(measure or ()) > 1:
+        raise InputError("Every item's neighbours take one --measure. Name an ITEM to compare several.")
+    with working_on(launch, chosen, parameters, measure, focus is not None, focus) as (project, progress):
+        if within is not None:
+            project.table.codes(within)  # A wrong level should not wait for the fit.
+        models = [project.model(name) for name in project.measures]
+        if focus is None:
+            from icdcore.analysis.pairs.evidence import with_evidence
+
+            near = with_evidence(models[0].neighbours(None, count, within, progress=progress), progress)
+            tell([near.sentence])
+            frame = near.to_frame()
+        else:
+            frame = _nearest_to(focus, models, count, within, progress)
+    _tell_notes(models)
+    if output or focus is None or not sys.stdout.isatty():
         write_table(frame, "neighbours", output)
         return
     from rich import box, console, table
 
-    grid = table.Table("", *(MEASURES[result.measure].title for result in results), box=box.SIMPLE_HEAD)
+    grid = table.Table("", *(MEASURES[model.measure].title for model in models), box=box.SIMPLE_HEAD)
     for rank, lines in frame.groupby("rank"):
-        cells = zip(lines["item"], lines["distance"], strict=True)
-        grid.add_row(str(rank), *(printable(f"{distance:.3f} {name}") for name, distance in cells))
+        cells = {m: f"{d:.3f} {name}" for m, d, name in lines[["measure", "distance", "item"]].to_numpy()}
+        grid.add_row(str(rank), *(printable(cells.get(model.measure, "")) for model in models))
     console.Console(markup=False, emoji=False).print(grid)
 
 
-@_computing
+@_viewing
 def clusters(
     file: File,
     reading: Given,
-    kept: Given,
+    chosen: Given,
     parameters: Given,
-    measure: OneMeasure = RECOMMENDED,
+    measure: OneMeasure = None,
     linkage: Annotated[str, typer.Option(help="average, complete, single, weighted or ward.")] = "average",
-    count: Annotated[int | None, typer.Option("--count", "-n", help="Default: the best silhouette.")] = None,
+    count: Annotated[int | None, typer.Option("--count", "-n", help="Default: the suggested cut.")] = None,
     height: Annotated[float | None, typer.Option(help="Cut the tree at this distance instead.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A .csv, .xlsx or .nwk file.")] = None,
 ) -> None:
-    check_output(output, file, reading.get("groups"), suffixes=(*_TABLES, ".nwk", ".newick"))
-    _, (result,) = _measure(file, reading, kept, [measure], parameters)
-    with progress_bar() as progress:
+    launch = _checked(file, reading, output, (*_TABLES, ".nwk", ".newick"))
+    with working_on(launch, chosen, parameters, [measure] if measure else None) as (project, progress):
+        result = _matrix(project, file)
         tree = icdcore.tree(result, linkage, progress=progress)
     if output and output.suffix.lower() not in _TABLES:
         with replacing(output) as out:
@@ -137,11 +166,11 @@ def clusters(
         print(printable(f"{number}. {names[0]}" + (f": {', '.join(names[1:])}" if names[1:] else "")))
 
 
-@_computing
+@_viewing
 def report(
     file: File,
     reading: Given,
-    kept: Given,
+    chosen: Given,
     parameters: Given,
     measure: Measures = None,
     focus: Annotated[
@@ -149,65 +178,90 @@ def report(
     ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("report.html"),
 ) -> None:
-    check_output(output, file, reading.get("groups"), suffixes=(".html", ".htm"))
-    if not {"top", "min_count"} & kept.keys():
-        kept["top"] = _REPORT_ITEMS
-    table, results = _measure(file, reading, _keeping(focus, kept), measure, parameters)
+    launch = _checked(file, reading, output, (".html", ".htm"))
+    with working_on(launch, chosen, parameters, measure, True, focus) as (project, _):
+        if {"top", "min_count"} & chosen.keys():
+            project = _showing_all(project)
+        results = project.results()
+        page = icdcore.report.report(project.table, results, title=project.source.title, focus=focus)
+    _tell_notes(results)
     with replacing(output) as out:
-        out.write(icdcore.report.report(table, results, title=file.name, focus=focus).encode())
+        out.write(page.encode())
     print(f"Wrote {output}", file=sys.stderr)
 
 
-def _keeping(item: str | None, kept: Given) -> Given:
-    return kept if item is None else kept | {"always": [*kept.get("always", ()), item]}
+@_viewing
+def save(
+    file: File,
+    reading: Given,
+    chosen: Given,
+    parameters: Given,
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="A .icd file.")],
+    measure: Measures = None,
+) -> None:
+    launch = _checked(file, reading, output, (".icd",))
+    with working_on(launch, chosen, parameters, measure, True) as (project, _):
+        for (
+            name
+        ) in project.measures:  # A wrong view or parameter is refused now, not when the file is opened.
+            project.model(name)
+        tell([f"The view holds {project.view_words}."])
+        project.save(output)
+    print(f"Wrote {output}. It contains the data, so share it as you would the data.", file=sys.stderr)
 
 
-def _read(file: Path, given: Given) -> "tuple[Reading, Table]":
-    from icdcore import reading
-
-    groups = given.pop("groups", None)
-    with progress_bar() as progress:
-        found = reading.inspect(sys.stdin.buffer if str(file) == "-" else file, progress=progress, **given)
-    return found, found.table.with_groups(reading.read_groups(groups)) if groups else found.table
+def _checked(file: Path, reading: Given, output: Path | None, suffixes: tuple[str, ...]) -> Launch:
+    launch = Launch.of(file, reading)
+    check_output(output, *launch.paths, suffixes=suffixes)
+    return launch
 
 
-def _measure(
-    file: Path, reading: Given, kept: Given, measures: list[str] | None, typed: Given
-) -> "tuple[Table, list[Distances]]":
-    chosen = options.parameters_by_measure(measures or list(DEFAULT_MEASURES), typed)
-    found, table = _read(file, reading)
-    sizes = {name: kept.pop(name) for name in ("min_size", "max_size") if name in kept}
-    table = table.keep_rows(**sizes).keep(**kept)
-    tell([found.sentence, *table.notes])
-    with progress_bar() as progress:
-        results = [
-            icdcore.distances(table, name, progress=progress, **given) for name, given in chosen.items()
-        ]
-    for result in results:
-        collapsed = result.run and result.parameters and result.run.collapse.collapsed
-        remarks = (
-            [f"{result.run.collapse.sentence} Try --sharpness auto."] if result.run and collapsed else []
+def _showing_all(project: "Project") -> "Project":
+    """A file has room for more items than a screen."""
+    view = project.view
+    if view.top or view.kind == "around":
+        return project
+    project = project.with_choices(view=replace(view, top=len(project.table.items)))
+    if len(project.positions) > MAX_ITEMS:
+        raise InputError(
+            f"There are {len(project.positions):,} items, and a matrix holds at most {MAX_ITEMS:,}. "
+            "Choose some with --view LEVEL=GROUP, --around ITEM or --show N, or use icd neighbours."
         )
-        tell(f"{result.measure}: {note}" for note in (*result.notes, *remarks))
-    return table, results
+    return project
 
 
-def _whole_path(path: Path | None) -> str | None:
-    return str(path.resolve()) if path else None
+def _matrix(project: "Project", file: Path) -> "Distances":
+    project = project if is_project(file) else _showing_all(project)
+    result = project.result()
+    if len(result.items) < len(project.table.items):
+        tell([f"The view holds {project.view_words}."])
+    _tell_notes([result])
+    return result
 
 
-def _flags(given: Given) -> str:
-    import shlex
+def _nearest_to(
+    item: str, models: "list[Model]", count: int, within: str | None, progress: Progress | None
+) -> "pd.DataFrame":
+    import pandas as pd
 
-    words = []
-    for name, value in given.items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
-        else:
-            values = value or ("",) if isinstance(value, tuple) else [value]
-            words += [word for part in values for word in (f"--{flag}", str(part))]
-    return shlex.join(words)
+    table, frames = models[0].table, []
+    for model in models:
+        near = model.nearest(table.positions(item), count, table.codes(within) if within else None, progress)
+        found = near.positions[0] >= 0
+        positions = near.positions[0][found]
+        lines = {"measure": model.measure, "rank": range(1, len(positions) + 1)}
+        lines |= {"item": [table.items[i] for i in positions], "distance": near.distances[0][found]}
+        frames.append(pd.DataFrame(lines | {"id": table.ids[positions]}))
+    frame = pd.concat(frames)
+    return frame.drop(columns="id") if list(map(str, table.ids)) == table.items else frame
+
+
+def _tell_notes(results: "Iterable[Distances | Model]") -> None:
+    for result in results:
+        notes = list(result.notes)
+        if result.run and result.parameters and result.run.collapse.collapsed:
+            notes.append(f"{result.run.collapse.sentence} Try --sharpness auto.")
+        tell(f"{result.measure}: {note}" for note in notes)
 
 
 COMMANDS = {
@@ -217,4 +271,5 @@ COMMANDS = {
     "neighbours": neighbours,
     "clusters": clusters,
     "report": report,
+    "save": save,
 }

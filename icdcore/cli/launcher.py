@@ -1,29 +1,18 @@
-"""Starting the dashboard's server, and what the command line tells it."""
+"""Starting the dashboard's server."""
 
-import json
 import os
 import socket
 import sys
-from dataclasses import asdict, dataclass, field
-from typing import Any
 
+from icdcore.cli.launch import Launch
 from icdcore.common.home import APP_FOLDER
 
-_VARIABLE = "ICD_LAUNCH"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
-
-@dataclass(frozen=True)
-class Launch:
-    """The only way a path reaches the server: nothing in the browser can name one."""
-
-    file: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)
-    groups: str | None = None
-
-    @classmethod
-    def current(cls) -> "Launch":
-        return cls(**json.loads(os.environ.get(_VARIABLE, "{}")))
+# How the cards of containers, virtual machines and tunnels are named. Nobody in the room can reach those.
+_VIRTUAL = (
+    *("docker", "br-", "bridge", "veth", "virbr", "lxc", "lxd", "cni", "podman"),
+    *("vbox", "virtualbox", "vmnet", "vmware", "tun", "utun", "tap", "wg", "tailscale", "zt"),
+)
 
 
 def rest_idle_blas() -> None:
@@ -38,34 +27,38 @@ def server_arguments(port: int | None, host: str | None, browser: bool) -> list[
         arguments.append(f"--server.port={port}")
     if not browser:
         arguments.append("--server.headless=true")
+    names = [*_LOOPBACK, *os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").split()]
     if host is not None:
+        own = _own_names() if host in ("0.0.0.0", "::") else [host]
         # With no address to show, Streamlit would ask an outside service for this machine's.
-        everywhere = host in ("0.0.0.0", "::")
-        names = _own_names() if everywhere else [host]
-        arguments += [f"--server.address={host}", f"--browser.serverAddress={names[-1]}"]
-        if "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
-            arguments += [f"--server.allowedHosts={name}" for name in dict.fromkeys([*_LOOPBACK, *names])]
-    return arguments
+        arguments += [f"--server.address={host}", f"--browser.serverAddress={own[0]}"]
+        names += own
+    return arguments + [f"--server.allowedHosts={name}" for name in dict.fromkeys(names)]
 
 
 def serve(launch: Launch, port: int | None, host: str | None, browser: bool) -> None:
     from streamlit.web.cli import main
 
-    os.environ[_VARIABLE] = json.dumps(asdict(launch))
+    launch.publish()
     sys.argv = ["streamlit", *server_arguments(port, host, browser)]
-    import click
-
-    try:
-        main(standalone_mode=False)
-    except click.Abort:  # Ctrl-C is the ordinary way to stop.
-        return
+    main(standalone_mode=False)
 
 
 def _own_names() -> list[str]:
-    """The names and addresses by which others on the network reach this machine."""
+    """The addresses and names of this machine, starting with the one that others most likely reach."""
     import psutil
 
-    cards = psutil.net_if_addrs().values()
-    addresses = [entry.address for card in cards for entry in card if entry.family == socket.AF_INET]
+    working = {card for card, state in psutil.net_if_stats().items() if state.isup}
+    ranked = sorted(
+        (
+            a.address.startswith(("127.", "169.254.")),
+            card not in working,
+            card.lower().startswith(_VIRTUAL),
+            a.address,
+        )
+        for card, addresses in psutil.net_if_addrs().items()
+        for a in addresses
+        if a.family == socket.AF_INET
+    )
     name = socket.gethostname()
-    return [name, f"{name}.local", *sorted(addresses, key=lambda address: not address.startswith("127."))]
+    return [*(entry[-1] for entry in ranked), name, f"{name}.local"]

@@ -1,6 +1,7 @@
 """Command-line options, made from the reader's `Options` and the registry's parameters."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from inspect import Parameter, signature
 from pathlib import Path
@@ -14,10 +15,10 @@ from icdcore.measures import MEASURES
 Command = Callable[..., None]
 File = Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, allow_dash=True)]
 Output = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="A .csv or .xlsx file.")]
-_READING, _FILTERS = "Reading", "Filters"
+_READING, _PRODUCTS, _FILTERS, _VIEW = "Reading", "A products file", "Filters", "Which items to show"
 _SHOWN_AS = {int: "N", bool: None, Path: "FILE"}
 MEASURE_HELP = f"One of: {', '.join(MEASURES)}."
-OneMeasure = Annotated[str, typer.Option("--measure", "-m", metavar="NAME", help=MEASURE_HELP)]
+OneMeasure = Annotated[str | None, typer.Option("--measure", "-m", metavar="NAME", help=MEASURE_HELP)]
 Measures = Annotated[
     list[str] | None, typer.Option("--measure", "-m", metavar="NAME", help=f"{MEASURE_HELP} May be repeated.")
 ]
@@ -29,6 +30,8 @@ class Extra:
     kind: Any
     help: str
     panel: str
+    metavar: str | None = None
+    flag: str | None = None  # Where it is not made from the name.
 
 
 def reading_options() -> list[Extra]:
@@ -39,7 +42,15 @@ def reading_options() -> list[Extra]:
         Extra(f.name, kinds.get(f.metadata["kind"], str), f.metadata["help"], _READING)
         for f in fields(Options)
     ]
-    return [*own, Extra("groups", Path, "A second file that gives each item's group.", _READING)]
+    several = "May be repeated."
+    return [
+        *own,
+        Extra("groups", Path, "A second file that gives each item's group.", _READING),
+        Extra("item_data", Path, "A file with a line an item, joined by id.", _PRODUCTS),
+        Extra("item_key", str, "Its column of ids.", _PRODUCTS),
+        Extra("item_name", list[str], f"Its column of names. {several}", _PRODUCTS),
+        Extra("item_level", list[str], f"Its column of groups, broadest first. {several}", _PRODUCTS),
+    ]
 
 
 def filter_options() -> list[Extra]:
@@ -50,7 +61,44 @@ def filter_options() -> list[Extra]:
         Extra("without", list[str], "An item to remove, such as a carrier bag. May be repeated.", _FILTERS),
         Extra("min_size", int, "Keep only the rows with at least this many items.", _FILTERS),
         Extra("max_size", int, "Keep only the rows with at most this many items.", _FILTERS),
+        Extra(
+            "where",
+            list[str],
+            "Keep only the rows with this value. May be repeated.",
+            _FILTERS,
+            "COLUMN=VALUE",
+        ),
+        Extra("since", str, "Keep only the rows from this time on.", _FILTERS, "TIME", "--from"),
+        Extra("until", str, "Keep only the rows up to this time, and at it.", _FILTERS, "TIME", "--to"),
     ]
+
+
+def view_options() -> list[Extra]:
+    context = "The whole table stays the context."
+    return [
+        Extra("view", str, f"Only the items of this group. {context}", _VIEW, "LEVEL=GROUP"),
+        Extra("around", str, "Only this item and its nearest.", _VIEW, "ITEM"),
+        Extra("show", int, "At most this many items: the most frequent, or the nearest.", _VIEW),
+    ]
+
+
+def pair(flag: str, text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{flag} takes a column and a value, as in {flag} store=12, and got '{text}'.")
+    return column, value
+
+
+def flags(given: dict[str, Any]) -> str:
+    """Options as they would be typed."""
+    words = []
+    for name, value in given.items():
+        if isinstance(value, bool):
+            words.append(_flag(name if value else f"no_{name}"))
+        else:
+            values = value or ("",) if isinstance(value, tuple) else [value]
+            words += [word for part in values for word in (_flag(name), str(part))]
+    return shlex.join(words)
 
 
 def measure_options() -> list[Extra]:
@@ -82,8 +130,9 @@ def with_options(**groups: Callable[[], list[Extra]]) -> Callable[[Command], Com
                 annotation=Annotated[
                     option.kind | None,
                     typer.Option(
+                        *([option.flag] if option.flag else []),
                         help=option.help,
-                        metavar=_SHOWN_AS.get(option.kind, "VALUE"),
+                        metavar=option.metavar or _SHOWN_AS.get(option.kind, "VALUE"),
                         rich_help_panel=option.panel,
                     ),
                 ],
@@ -98,7 +147,7 @@ def with_options(**groups: Callable[[], list[Extra]]) -> Callable[[Command], Com
     return decorate
 
 
-def parameters_by_measure(measures: list[str], typed: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def parameters_by_measure(measures: Sequence[str], typed: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each measure gets the parameters that it takes. One that none takes is a mistake."""
     chosen: dict[str, dict[str, Any]] = {}
     for name in measures:
