@@ -43,3 +43,4 @@ from .project import View as View
 from .reading import read as read
 from .reading import read_groups as read_groups
 from .table import Table as Table
+from .transformer import RowSmoother as RowSmoother
