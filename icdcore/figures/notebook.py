@@ -31,9 +31,7 @@ def _figure_of(result: object) -> Figure:
         case icdcore.Distances():
             tree = icdcore.tree(result)
             return heatmap(result.values, result.items, tree=tree, colour=colour_of(result.measure))
-        case Tree():
-            return dendrogram(result)
-        case Clusters():
+        case Tree() | Clusters():
             return dendrogram(result)
         case Tanglegram():
             return tanglegram(result, ("left", "right"))
@@ -55,9 +53,22 @@ def _standing_alone(spec: Figure) -> Figure:
     room = layout["height"] * (0.7 if len(named) > 1 else 1)
     for name in named:
         fits = meta["items"] * _PIXELS_A_NAME <= room
-        layout[name] = layout[name] | {"showticklabels": fits, "tickmode": "linear", "tick0": 0, "dtick": 1}
-    return {"data": [_with_names(trace, layout) for trace in spec["data"]], "layout": layout}
+        layout[name] = layout[name] | {
+            "showticklabels": fits,
+            "tickmode": "linear",
+            "dtick": 1 if fits else 10**6,
+        }
+    return {"data": [part for trace in spec["data"] for part in _hoverable(trace)], "layout": layout}
 
 
-def _with_names(trace: dict[str, Any], layout: dict[str, Any]) -> dict[str, Any]:
-    return trace
+def _hoverable(trace: dict[str, Any]) -> list[dict[str, Any]]:
+    """Plotly's pictures ignore an axis's names on hover, so an unseen heatmap lies over the matrix."""
+    if trace["type"] != "image" or "x0" not in trace:
+        return [trace]
+    place = {key: trace[key] for key in ("x0", "y0", "dx", "dy")}
+    words = trace["hovertemplate"].replace("customdata", "z")
+    values = {"type": "heatmap", "z": trace["customdata"], "hovertemplate": words, "showscale": False}
+    return [
+        {"type": "image", "source": trace["source"], "hoverinfo": "skip"} | place,
+        values | place | {"opacity": 0},
+    ]
