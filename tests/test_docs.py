@@ -27,6 +27,10 @@ def with_blocks(language, holding):
 @pytest.fixture
 def beside_baskets(tmp_path, monkeypatch):
     shutil.copy(ROOT / "data" / "supermarket.csv", tmp_path / "baskets.csv")
+    for name, content in zip(
+        ("till.csv", "products.csv"), icdcore.samples.superstore_files(0, 3000), strict=True
+    ):
+        (tmp_path / name).write_bytes(content)
     monkeypatch.chdir(tmp_path)
 
 
