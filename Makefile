@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench browser test-lowest test-newest
 
 # `make run ARGS="baskets.csv --port 8600"` passes arguments to `icd`.
 run: $(VENV)/.has-app
@@ -10,6 +10,23 @@ run: $(VENV)/.has-app
 
 test: $(VENV)/.has-dev browser
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# The lower bounds of requirements.txt on PYTHON, and the latest releases on NEWEST_PYTHON, each in a new
+# environment. uv finds that Python, or fetches it; a path works too.
+NEWEST_PYTHON ?= 3.14
+UV := $(BIN)/uv
+OTHER = $(VENV)/$@
+
+test-lowest: browser
+	$(UV) venv --quiet --clear --seed --python $(PYTHON) $(OTHER)
+	$(UV) pip compile --quiet --python $(OTHER) --resolution lowest-direct requirements.txt -o $(OTHER)/lowest.txt
+	$(UV) pip install --quiet --python $(OTHER) --constraints $(OTHER)/lowest.txt --editable ".[test]"
+	$(OTHER)/bin/pytest -n 2 --dist loadfile $(ARGS)
+
+test-newest: browser
+	$(UV) venv --quiet --clear --seed --python $(NEWEST_PYTHON) $(OTHER)
+	$(UV) pip install --quiet --python $(OTHER) --editable ".[test]"
+	$(OTHER)/bin/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check

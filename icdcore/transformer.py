@@ -83,4 +83,5 @@ class RowSmoother(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
 def _moving(origin: Any, to: Any, shape: tuple[int, int]) -> Sparse:
     """The matrix that moves the columns `origin` to the columns `to`."""
-    return sparse.csr_array((np.ones(len(to), np.int32), (origin, to)), shape)
+    places = np.asarray(origin, np.int32), np.asarray(to, np.int32)  # Many estimators refuse wider indices.
+    return sparse.csr_array((np.ones(len(to), np.int32), places), shape)
