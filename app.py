@@ -1,20 +1,20 @@
-"""The dashboard: navigation, and the sidebar that the pages share."""
+"""The dashboard: its pages, and the server that runs them."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from icdcore.common.errors import InputError
-from pages.parts import startup
+from pages.server import startup
+from pages.state import served
+from pages.static import frontend
 
-# A page's address differs from its file's name, or Streamlit's test runner would skip this file.
+# The folder in `pages/` that holds its page.py, which is also its address; its title; its icon.
 PAGES = (
-    ("compare.py", "Compare", "", "compare_arrows"),
-    ("your_data.py", "Data", "data", "table"),
-    ("item_details.py", "Items", "items", "search"),
-    ("clustering.py", "Clusters", "clusters", "account_tree"),
-    ("rows_and_segments.py", "Rows", "rows", "shopping_basket"),
-    ("kernel_lab.py", "Kernel lab", "lab", "tune"),
-    ("lessons.py", "Learn", "learn", "school"),
+    ("compare", "Compare", "compare_arrows"),
+    ("data", "Data", "table"),
+    ("items", "Items", "search"),
+    ("clusters", "Clusters", "account_tree"),
+    ("rows", "Rows", "shopping_basket"),
+    ("lab", "Kernel lab", "tune"),
+    ("learn", "Learn", "school"),
 )
 # Drawn here, because Streamlit fetches a named icon from an outside host.
 ICON = (
@@ -26,30 +26,25 @@ ICON = (
 
 def main() -> None:
     st.set_page_config(page_title="icdcore", page_icon=ICON, layout="wide")
+    home = PAGES[0][0]
     pages = [
-        st.Page(f"pages/{file}", title=title, url_path=path, icon=f":material/{icon}:", default=not path)
-        for file, title, path, icon in PAGES
+        st.Page(
+            f"pages/{name}/page.py",
+            title=title,
+            url_path=name,
+            icon=f":material/{icon}:",
+            default=name == home,
+        )
+        for name, title, icon in PAGES
     ]
     page = st.navigation(pages, position="top")
+    frontend.preload()
     startup.open_page()
 
-    # These bring in the scientific stack, which `startup` has been loading while the browser connected.
-    from pages.parts import links, settings, sidebar, sources, text
+    # This brings in the scientific stack, which `startup` has been loading while the browser connected.
+    from pages.widgets import frame
 
-    links.follow()
-    messages = st.empty()
-    try:
-        if page.url_path != "learn":  # The lessons bring their own data.
-            sidebar.show()
-        page.run()
-    except InputError as error:
-        text.notes(error.args, "error")
-    with messages:
-        if failure := sources.failure_message(page.url_path):
-            text.error(failure)
-        else:
-            text.notes(settings.remarks(), "warning")
-    settings.write_address()
+    frame.show(page.url_path or home, page.run)
 
 
 def apologise(_: Exception) -> bool:
@@ -60,7 +55,13 @@ def apologise(_: Exception) -> bool:
 
 
 # Passing `main` keeps Streamlit from taking `pages/` for its old automatic navigation on a deep link.
-app = st.App(main, routes=startup.ROUTES, lifespan=startup.lifespan, on_script_error=apologise)
+app = st.App(
+    main,
+    routes=[*startup.ROUTES, *served.ROUTES],
+    middleware=startup.MIDDLEWARE,
+    lifespan=startup.lifespan,
+    on_script_error=apologise,
+)
 
-if get_script_run_ctx(suppress_warning=True):  # Under Streamlit's test runner.
+if __name__ == "__main__":  # Under Streamlit's test runner.
     main()

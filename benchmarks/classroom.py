@@ -25,7 +25,7 @@ _PAGES = "", "data", "items", "clusters", "rows", "lab", "learn"
 _LOGGED = """
 import hashlib, sys, icdcore.cli, icdcore.common.home
 sys.path.insert(0, str(icdcore.common.home.APP_FOLDER))
-from pages.parts.cache import CACHE
+from pages.server.cache import CACHE
 store = CACHE._store
 def logged(key, value):
     sys.stdout.write(f"computed {hashlib.md5(repr(key).encode()).hexdigest()} {CACHE.bytes}\\n")

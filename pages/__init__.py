@@ -1,1 +1,1 @@
-"""The dashboard: a file a page. Each asks, calls `icdcore`, and draws."""
+"""The dashboard: a folder a page. Each asks, calls `icdcore`, and draws."""

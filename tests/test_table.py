@@ -7,7 +7,7 @@ from scipy import sparse
 
 import icdcore
 from icdcore import InputError, Table
-from icdcore.project.filters import Filters
+from icdcore.project import Filters, Project
 from tests.tables import baskets
 
 
@@ -100,7 +100,7 @@ def test_the_digest_sees_one_cell_one_name_and_one_label():
 
 def test_filters_merge_then_choose_rows_then_items():
     filters = Filters(merges=(("B", "b"),), min_size=2, top=2)
-    table = filters.apply(baskets("a,b / B,b / a,B,c / c / c"))
+    table = Project(baskets("a,b / B,b / a,B,c / c / c"), filters=filters).table
     assert (table.items, table.counts.tolist()) == (["a", "b"], [2, 2])
 
 

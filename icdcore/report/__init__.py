@@ -16,6 +16,8 @@ from icdcore.analysis.rows.labels import compare_labels
 from icdcore.figures import assets, cards, comparisons, dendrograms, heatmaps, iterations
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
 from icdcore.measures.matrix import Distances
+from icdcore.project import Project
+from icdcore.report.sections import Section
 from icdcore.table import Table
 
 _PAIRS = 10
@@ -109,6 +111,12 @@ def report(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
     return templates.get_template("page.html").render(values)
+
+
+def project_report(project: Project, focus: str | None = None, sections: Sequence[Section] = ()) -> str:
+    """The report on a project's view, under its measures."""
+    source = project.source
+    return report(project.table, project.results(), title=source.title, focus=focus, credit=source.credit)
 
 
 def _remarks(result: Distances) -> list[str]:

@@ -6,7 +6,6 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -16,16 +15,15 @@ from starlette.routing import Route
 from streamlit.web.server.server_util import get_display_address, get_url
 
 from icdcore.cli.launcher import rest_idle_blas
-from icdcore.figures.assets import PLOTLY_JS, STYLE
-from pages.parts import frontend
+from icdcore.figures.assets import PLOTLY_JS
 from pages.server import machine, waiting
 from pages.server.gate import Gate
+from pages.static import frontend
 
 _SWEEP_SECONDS = 2
 _ready = threading.Event()
 _once = threading.Lock()
 _stage = [0.0, "Loading the libraries"]
-_STYLE = STYLE.read_text("utf-8") + Path(frontend.__file__).with_name("style.css").read_text("utf-8")
 
 
 async def _plotly(_: Request) -> FileResponse:
@@ -51,9 +49,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def open_page() -> None:
-    """Style the page, and wait in sight for the libraries and the compiled loops."""
-    st.html(f"<style>{_STYLE}</style>")
-    frontend.preload()
+    """Wait in sight for the libraries and the compiled loops."""
     waiting.reserve_bar()
     _begin()
     if not _ready.is_set():

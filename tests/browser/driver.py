@@ -132,7 +132,7 @@ class Visitor:
         return self.settle()
 
     def widget(self, key):
-        return self.page.locator(f".st-key-set-{key.replace('.', '-')}")
+        return self.page.locator(f"[class*=st-key-set-{key.replace('.', '-')}--]")
 
     def upload(self, name, content, place="sidebar"):
         data = content.encode() if isinstance(content, str) else content
@@ -147,6 +147,7 @@ class Visitor:
             self.page.locator(f".st-key-download-{name.replace('.', '-')} button").locator(
                 "visible=true"
             ).click()
+        self.settle()
         return Path(started.value.path()).read_bytes()
 
     def card(self, name):

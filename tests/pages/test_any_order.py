@@ -54,12 +54,16 @@ def controls(app):
     )
     found = [widget for kind in kinds.split() for widget in app.get(kind) if not widget.disabled]
     # The data stays, or the walk would soon leave it for a sample.
-    return [widget for widget in found if widget.key != "set-data" and widget.label != "Download"]
+    return [
+        widget
+        for widget in found
+        if not str(widget.key).startswith("set-data--") and widget.label != "Download"
+    ]
 
 
 def put(app, settings):
     given = {key: [value] for key, value in settings.items()}
-    app.session_state["settings"] = app.session_state["settings"] | given
+    app.session_state["store"].choices = app.session_state["store"].choices | given
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -69,11 +73,11 @@ def test_any_order_of_controls_gives_no_exception(open_page, data, seed):
     app = open_page("compare", {}, FILES[data])
     for number, (file, tab) in enumerate(draw.sample(VIEWS, len(VIEWS))):
         if number % 4 == 0:  # Or one filter that leaves no item would end the walk.
-            app.session_state["settings"] = {"data": ["file"]}
+            app.session_state["store"].choices = {"data": ["file"]}
         put(app, tab)
         for panel in ("icd", "balanced-icd", "minkowski", "link"):
             app.session_state[f"panel-{panel}"] = draw.random() < 0.2
-        app.switch_page(f"pages/{file}.py").run()
+        app.switch_page(f"pages/{file}/page.py").run()
         for _ in range(3):
             assert not app.exception, done
             widget = draw.choice(controls(app))
@@ -87,17 +91,17 @@ def test_any_order_of_controls_gives_no_exception(open_page, data, seed):
 @pytest.mark.parametrize("lesson", ["overlap", "probes", "circle", "settling", "failures", "distance"])
 def test_any_order_of_a_lessons_controls_gives_no_exception(open_page, lesson, seed):
     draw = random.Random(seed)
-    app = open_page("lessons", {"learn.lesson": lesson})
+    app = open_page("learn", {"learn.lesson": lesson})
     for _ in range(15):
-        widget = draw.choice([w for w in controls(app.main) if w.key != "set-learn.lesson"])
+        widget = draw.choice([w for w in controls(app.main) if "set-learn.lesson" not in str(w.key)])
         use(widget, draw)
         assert not app.run().exception, (widget.label, widget.value)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(("file", "tab"), [*VIEWS, ("lessons", {})], ids=str)
+@pytest.mark.parametrize(("file", "tab"), [*VIEWS, ("learn", {})], ids=str)
 def test_any_value_in_a_link_gives_no_exception(open_page, monkeypatch, file, tab, seed):
-    from pages.parts.settings import Setting
+    from pages.state.settings import Setting
 
     keys, made = set(), Setting.__init__
     monkeypatch.setattr(
@@ -105,13 +109,13 @@ def test_any_value_in_a_link_gives_no_exception(open_page, monkeypatch, file, ta
     )
     draw = random.Random(f"{file} {tab} {seed}")
     app = open_page(file, tab, draw.choice(list(FILES.values())))
-    start = dict(app.session_state["settings"])
+    start = dict(app.session_state["store"].choices)
     for _ in range(5):
-        app.session_state["settings"] = dict(start)
+        app.session_state["store"].choices = dict(start)
         link = {key: draw.choice(TYPED) for key in sorted(keys - {"data", *tab}) if draw.random() < 0.3}
         put(app, link)
         assert not app.run().exception, link
 
 
 def test_the_walks_cover_every_page():
-    assert {f"{file}.py" for file, _ in VIEWS} | {"lessons.py"} == {file for file, *_ in PAGES}
+    assert {file for file, _ in VIEWS} | {"learn"} == {file for file, *_ in PAGES}

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pages.parts.cache import Cache, size_of
+from pages.server.cache import Cache, size_of
 
 
 def quiet(done, text):

@@ -31,14 +31,14 @@ def test_every_view_draws_and_its_script_runs(open_page, file, settings, data, t
     (tmp_path / "own.csv").write_text(FILES[data])
     monkeypatch.chdir(tmp_path)
     table = run_script(app)[1]["table"]
-    assert table.digest == app.session_state["workspace"].table.digest
+    assert table.digest == app.screen.workspace.table.digest
     assert data != "awkward names" or table.items == AWKWARD
 
 
 @every_view
 def test_one_item_gets_a_sentence_and_no_crash(open_page, file, settings):
     app = open_page(file, settings, "a,y,z\n1,0,0\n1,0,0\n0,0,0\n")
-    assert ("Left out 2 items" if file == "your_data" else "too few items") in words(app)
+    assert ("Left out 2 items" if file == "data" else "too few items") in words(app)
 
 
 @every_view
@@ -76,16 +76,16 @@ def test_the_paper_opens_as_published_and_says_that_it_has_not_converged(open_pa
 
 
 def test_returning_computes_nothing_and_a_hidden_tab_nothing_at_all(open_page, monkeypatch):
-    from pages.parts.cache import CACHE
+    from pages.server.cache import CACHE
 
     computed = []
-    store = CACHE._store
-    monkeypatch.setattr(CACHE, "_store", lambda key, value: computed.append(repr(key)) or store(key, value))
-    app = open_page("clustering", {"top": "23"})
+    store = CACHE.store
+    monkeypatch.setattr(CACHE, "store", lambda key, value: computed.append(repr(key)) or store(key, value))
+    app = open_page("clusters", {"top": "23"})
     assert computed and not any(
         name in key for key in computed for name in ("'map'", "mantel", "axioms", "'probe'")
     )
-    app.switch_page("pages/compare.py").run()
+    app.switch_page("pages/compare/page.py").run()
     computed.clear()
-    app.switch_page("pages/clustering.py").run().switch_page("pages/compare.py").run()
+    app.switch_page("pages/clusters/page.py").run().switch_page("pages/compare/page.py").run()
     assert computed == []

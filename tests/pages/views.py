@@ -7,13 +7,13 @@ from tests.tables import awkward_table
 
 VIEWS = [
     ("compare", {}),
-    ("your_data", {}),
-    *(("item_details", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
-    *(("clustering", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
-    *(("rows_and_segments", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
-    ("rows_and_segments", {"rows.tab": "segments", "segments": "6"}),
+    ("data", {}),
+    *(("items", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
+    *(("clusters", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
+    *(("rows", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
+    ("rows", {"rows.tab": "segments", "segments": "6"}),
     *(
-        ("kernel_lab", {"lab.tab": t, "lab.measure": m})
+        ("lab", {"lab.tab": t, "lab.measure": m})
         for t in ("tune", "convergence")
         for m in ("icd", "balanced-icd")
     ),

@@ -1,1 +1,0 @@
-"""Sections that ask, call `icdcore` and draw, for the pages to arrange."""

@@ -1,0 +1,1 @@
+"""The Rows page and its views."""

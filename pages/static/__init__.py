@@ -1,0 +1,1 @@
+"""What runs in the browser. Nothing here needs a build step."""

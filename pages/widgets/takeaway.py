@@ -1,0 +1,57 @@
+"""The end of every page: the report, a link, and the Python behind what it shows."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from icdcore.reading import Upload
+from icdcore.report.sections import Section
+from pages.state.screen import screen
+from pages.state.store import kept, store
+from pages.state.workspace import Workspace
+from pages.widgets import downloads, text
+
+
+@dataclass
+class _Seen:
+    """The last screen of each page and tab, for as long as the data and the settings stay."""
+
+    basis: Hashable = None
+    sections: dict[str, Section] = field(default_factory=dict)
+
+
+def footer(workspace: Workspace) -> None:
+    with st.container(horizontal=True, gap="xsmall", key="footer"):
+        if workspace.measures and len(workspace.table.items) > 1:
+            _report(workspace)
+        _link(workspace)
+    panel = st.expander("Python for this view", icon=":material/code:", key="panel-python", on_change="rerun")
+    if panel.open:
+        panel.code(screen().script.text(workspace), "python")
+
+
+def _report(workspace: Workspace) -> None:
+    seen, now = kept(_Seen), screen()
+    if seen.basis != workspace.basis:
+        seen.basis, seen.sections = workspace.basis, {}
+    if now.page != "data":  # It shows the file's own lines, which are not for passing on.
+        here = Section(f"{now.page}/{now.tab}", workspace.view_words, now.blocks)
+        seen.sections = {here.topic: here} | seen.sections | {here.topic: here}
+
+    def make() -> str:
+        from icdcore.report import project_report
+
+        return project_report(workspace, workspace.item().value, list(seen.sections.values()))
+
+    holds = "This screen and the others that you have looked at, in one file that opens offline."
+    downloads.file_button("Report (HTML)", "report.html", make, help=holds)
+
+
+def _link(workspace: Workspace) -> None:
+    panel = st.popover("Link to this view", icon=":material/link:", key="panel-link", on_change="rerun")
+    if panel.open:
+        with panel:
+            st.code(f"{st.context.url}?{store().query}".removesuffix("?"), None, width=520)
+            if workspace.data.request and isinstance(workspace.data.request.file, Upload):
+                text.hint("It holds your settings but not your file, and will ask for it.")
