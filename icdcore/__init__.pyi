@@ -15,12 +15,15 @@ from .analysis.evaluation.quality import group_score as group_score
 from .analysis.evaluation.quality import scoreboard as scoreboard
 from .analysis.evaluation.quality import twin_test as twin_test
 from .analysis.evaluation.sweep import sweep as sweep
+from .analysis.pairs.baskets import goes_with as goes_with
 from .analysis.pairs.comparison import Comparison as Comparison
 from .analysis.pairs.disagreement import disputed_items as disputed_items
 from .analysis.pairs.disagreement import neighbour_table as neighbour_table
 from .analysis.pairs.disagreement import rank_moves as rank_moves
 from .analysis.pairs.evidence import neighbours as neighbours
 from .analysis.pairs.explanation import explain as explain
+from .analysis.pairs.meetings import Meetings as Meetings
+from .analysis.pairs.substitutes import substitutes as substitutes
 from .analysis.rows.labels import compare_labels as compare_labels
 from .analysis.rows.search import label_accuracy as label_accuracy
 from .analysis.rows.search import nearest_rows as nearest_rows

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
-from icdcore.common.errors import InputError, pluralise, require_whole
+from icdcore.common.errors import InputError, pluralise, require_type, require_whole
 from icdcore.common.limits import MAX_DENSE_CONTEXT, MAX_ITEMS
 from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.threads import parallel_spans
@@ -156,6 +156,14 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.measure} fitted on {pluralise(len(self.table.items), 'item')}>"
+
+
+def model_of(fitted: Model | Distances) -> Model:
+    """For calls that take a model, or any result of it."""
+    if isinstance(fitted, Distances):
+        return fitted.model
+    require_type("The measure", fitted, Model, "Give what icdcore.fit or icdcore.distances returns.")
+    return fitted
 
 
 def named(

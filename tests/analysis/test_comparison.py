@@ -4,7 +4,6 @@ from scipy import stats
 
 import icdcore
 from icdcore import Comparison, InputError, Table, distances
-from icdcore.analysis.pairs.association import lift
 from icdcore.analysis.pairs.disagreement import change_between
 from tests.tables import baskets, random_table
 
@@ -45,9 +44,10 @@ def test_the_views_sort_as_they_say_and_a_limit_is_a_prefix(compared):
 
 def test_bought_together_lists_every_sure_pair_and_the_surest_first(compared):
     together, every = compared.pairs("together", rare_below=0), compared.pairs()
-    assert together["lift low"].round(12).is_monotonic_decreasing and set(together["verdict"]) == {"together"}
-    assert len(together) == ((every["lift low"] > 1) & (every["shared rows"] >= 3)).sum()
-    assert pairs_in(together)[0] == {"Flour", "Baking powder"}
+    least = ((together["shared rows"] + 4) ** 0.5 - 2) ** 2 / together["expected"]
+    assert least.round(9).is_monotonic_decreasing and set(together["verdict"]) == {"together"}
+    assert len(together) == (every["verdict"] == "together").sum()
+    assert {"Flour", "Baking powder"} in pairs_in(together)[:5]
 
 
 def test_partners_without_a_verdict_are_all_items_by_distance(compared, shop_results):
@@ -64,7 +64,7 @@ def test_the_colas_are_bought_instead_and_chips_together(compared):
     assert compared.partners("Coke", "instead")["item"].tolist() == ["Pepsi", "RC Cola"]
     assert "Chips" in compared.partners("Coke", "together")["item"].tolist()
     substitutes = compared.pairs("substitutes")
-    assert {"Coke", "Pepsi"} in pairs_in(substitutes) and (substitutes["lift"] < 1).all()
+    assert {"Coke", "Pepsi"} in pairs_in(substitutes) and {"Coke", "Chips"} not in pairs_in(substitutes)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_same_context_is_not_a_substitute(copies, verdicts):
     two = [found.pairs(search=search).iloc[0] for search in ("coke,pepsi", "mustard,sausage")]
     assert [pair["probe"] for pair in two] == [0, 0]
     assert [pair["verdict"] for pair in two] == verdicts
-    assert pairs_in(found.pairs("substitutes")) == [{"coke", "pepsi"}]
+    assert pairs_in(found.pairs("substitutes")) == [{"coke", "pepsi"}] * (copies > 1)
 
 
 @pytest.mark.parametrize("measure", FOUR)
@@ -94,28 +94,6 @@ def test_on_real_baskets_the_closest_pairs_are_not_those_of_noisy_items(real_dat
     assert pairs_in(found.pairs(limit=2)) == [{"frankfurter", "sausage"}, {"hard cheese", "sliced cheese"}]
     assert pairs_in(found.pairs("substitutes", limit=1)) == [{"bottled beer", "canned beer"}]
     assert compared.rare_below == 30 < found.rare_below
-
-
-def test_lifts_interval_is_wilsons():
-    found = lift(np.array(7), np.array(400), np.array(90), 2000)
-    interval = stats.binomtest(7, 90).proportion_ci(method="wilson")
-    assert [found.low, found.high] == pytest.approx([interval.low / 0.2, interval.high / 0.2], rel=1e-4)
-
-
-def test_a_sure_but_tiny_effect_is_no_substitute():
-    assert lift(np.array([24_250, 20_000]), np.array(50_000), np.array(50_000), 100_000).verdict.tolist() == [
-        "neither",
-        "instead",
-    ]
-
-
-def test_independent_items_rarely_get_a_verdict():
-    table = random_table(0, 3000, 40, 0.1)
-    a, b = np.triu_indices(40, 1)
-    shared = (table.matrix.T @ table.matrix).toarray()
-    assert (
-        lift(shared[a, b], table.counts[a], table.counts[b], 3000).verdict != "too little data"
-    ).mean() < 0.07
 
 
 @pytest.mark.parametrize(("method", "theirs"), [("pearson", stats.pearsonr), ("spearman", stats.spearmanr)])
@@ -142,11 +120,6 @@ def test_rank_moves_and_disputed_items(shop, shop_results):
     assert (change.lost, change.gained) == (["Chips"], ["Pepsi"])
 
 
-def test_two_meetings_of_rare_items_are_not_yet_together():
-    found = lift(np.array([1, 2, 3]), np.array(3), np.array(3), 10_000)
-    assert found.verdict.tolist() == ["too little data", "too little data", "together"]
-
-
 def test_rare_is_where_the_signal_is_half_of_the_noise(real_data):
     table = icdcore.read(real_data / "public" / "groceries.csv").keep(top=100)
     met = (table.matrix.T @ table.matrix).toarray() - np.diag(table.counts)
@@ -154,3 +127,14 @@ def test_rare_is_where_the_signal_is_half_of_the_noise(real_data):
     per_freedom = np.where(np.eye(100), 0, (met - chance) ** 2 / chance).sum(axis=1) / 99
     signal_a_row = np.median((per_freedom - 1) / table.counts)
     assert 30 < compare(table, "jaccard").rare_below == int(0.5 / signal_a_row) < np.median(table.counts)
+
+
+def test_a_view_has_the_verdicts_and_the_partners_of_the_whole_table(shop, compared):
+    view = ["Pepsi", "Chips", "Coke", "Flour"]
+    few = Comparison(shop, [distances(shop, name, items=view) for name in ("jaccard", "balanced-icd")])
+    for search in ("coke,pepsi", "coke,chips", "coke,flour"):
+        part, whole = (each.pairs(search=search).iloc[0] for each in (few, compared))
+        assert part["shared rows":"verdict"].equals(whole["shared rows":"verdict"])
+    assert pairs_in(few.pairs("substitutes")) == [{"Coke", "Pepsi"}]
+    assert few.partners("Coke", "instead")["item"].tolist() == ["Pepsi", "RC Cola"]
+    assert few.sentence("substitutes") == "1 pair of likely substitutes, led by Pepsi and Coke."

@@ -35,3 +35,16 @@ def test_shuffled_shops_get_no_verdict(shop):
 @pytest.mark.parametrize("name", ["public/groceries.csv", "files/online_retail.csv.gz"])
 def test_shuffled_real_tills_get_no_verdict(real_data, name):
     assert claims(shuffled(icdcore.read(real_data / name)).keep(top=1000)) <= HANDFUL
+
+
+@pytest.mark.parametrize("measure", ["balanced-icd", "ppmi", "probe"])
+@pytest.mark.parametrize("kind", NOISE)
+def test_noise_has_no_substitutes_and_says_so(kind, measure):
+    table = NOISE[kind]()
+    results = [icdcore.distances(table, name) for name in (measure, "jaccard")]
+    found = icdcore.Comparison(table, results)
+    assert found.pairs("substitutes").empty and found.pairs("together").empty
+    assert found.sentence("substitutes").startswith("No likely substitutes")
+    assert icdcore.substitutes(results[0]).sentence.startswith("No item has")
+    assert "luck" in found.sentence("similar") and "luck" in found.agreement_sentence()
+    assert icdcore.goes_with(results[0], table.items[:5]).empty

@@ -7,33 +7,43 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from icdcore.analysis.pairs.association import (
-    INSTEAD,
-    NEITHER,
-    TOGETHER,
-    Lift,
-    close_pairs,
-    lift,
-    noisy_below,
-)
+from icdcore.analysis.pairs.meetings import INSTEAD, TOGETHER, Evidence, meetings_of
+from icdcore.analysis.pairs.rarity import noisy_below, with_context
+from icdcore.analysis.pairs.substitutes import CANDIDATES, substitutes
 from icdcore.common.arrays import Flags, Floats, Ints
-from icdcore.common.errors import InputError, require_choice, require_whole
-from icdcore.common.progress import Progress, report, subtask
+from icdcore.common.display import PREVIEW_LINES, Displayed
+from icdcore.common.errors import InputError, pluralise, require_choice, require_whole
+from icdcore.common.progress import Progress, at_the_start, report, subtask
 from icdcore.common.ranks import mean_ranks, pearson
+from icdcore.compiled.meetings import FEWEST
 from icdcore.measures import MEASURES
-from icdcore.measures.counts import shared_rows, without_context
+from icdcore.measures.counts import shared_rows
 from icdcore.measures.matrix import Distances, pair_positions, upper_triangle
 from icdcore.table import Table
 
 VIEWS = ("similar", "distant", "disagree", "substitutes", "together")
 # Context measures, best at finding substitutes first. Any others follow them.
 _JUDGES = ("balanced-icd", "ppmi", "probe", "icd")
+_FIRST = {
+    "similar": "The closest pair is {pair}.",
+    "distant": "The most distant pair is {pair}.",
+    "disagree": "The measures disagree most on {pair}.",
+    "substitutes": "{pairs} of likely substitutes, led by {pair}.",
+    "together": "{pairs} with more shared rows than chance gives, led by {pair}.",
+}
+_NONE = {
+    "substitutes": "No likely substitutes: no two items here are clearly more alike than by chance.",
+    "together": "No two items here go together more often than chance would have them.",
+}
+_ONLY_CHANCE = (
+    "No pair meets more or less often than chance would have it, so this may show only frequency and luck."
+)
 
 
-class Comparison:
-    """The results of one or more measures on `table`.
+class Comparison(Displayed):
+    """The results of one or more measures, for all of `table`'s items or for the same few of them.
 
-    `judge` is the context measure that decides which pairs are close, or None if there is none.
+    `judge` is the context measure that decides which pairs are substitutes, or None if there is none.
     `rare_below` is the count under which an item's distances are mostly noise.
     """
 
@@ -42,17 +52,21 @@ class Comparison:
         self.results = {result.measure: result for result in results}
         if not results or len(self.results) < len(results):
             raise InputError("Give at least one result, and only one for each measure.")
+        self.items = results[0].items
         for result in results:
             result.require_from(table.items)
-        self.items, self.counts, self.row_count = table.items, table.counts, table.row_count
-        self.shared = shared_rows(table, subtask(progress, 0, len(results) + 1))
-        self._has_context = ~without_context(self.shared)
-        self.rare_below = noisy_below(self.shared)
+            if result.items != self.items:
+                raise InputError(f"The {result.measure} result holds other items. Choose the same for each.")
+        fitted = {r.measure: r.fitted for r in results if r.fitted is not None}
         context = [name for name, entry in MEASURES.items() if entry.family == "context"]
-        self.judge = next((name for name in (*_JUDGES, *context) if name in self.results), None)
-        self._close = np.zeros(self.shared.shape, np.bool_)
-        if self.judge:
-            self._close = close_pairs(self.results[self.judge].values, self._has_context)
+        self.judge = next((name for name in (*_JUDGES, *context) if name in fitted), None)
+        self.table = table = fitted[self.judge].table if self.judge else table
+        self.positions = table.positions(self.items)
+        self.counts, self.row_count = table.counts[self.positions], table.row_count
+        self.meetings = meetings_of(table, at_the_start(progress))
+        self.shared = shared_rows(table.take_items(self.positions), subtask(progress, 0, len(results) + 1))
+        self._has_context = with_context(table)[self.positions]
+        self.rare_below = noisy_below(self.shared)
         self.ranks: dict[str, Floats] = {}
         for name, result in self.results.items():
             report(progress, (len(self.ranks) + 1) / (len(results) + 1), "Ranking the pairs")
@@ -85,7 +99,7 @@ class Comparison:
         rare_below: int | None = None,
         limit: int | None = None,
     ) -> pd.DataFrame:
-        """A row a pair: shared rows, lift, verdict, and each measure's distance and rank (1 is closest).
+        """A row a pair: how the two meet, and each measure's distance and rank (1 is closest).
 
         `by` is the measure that orders "similar" and "distant". Pairs come last if an item is in fewer than
         `rare_below` rows or has no context. `search` holds parts of names, split at a comma for two items.
@@ -119,7 +133,10 @@ class Comparison:
 
     def describe(self, pairs: Ints) -> pd.DataFrame:
         first, second = pair_positions(pairs, len(self.items))
-        frame = self._frame(first, second)
+        frame = self._frame(self.positions[first], self.positions[second])
+        # Flour avoids Coke too, but is not bought instead of it.
+        speaks = (frame["verdict"] == TOGETHER).to_numpy() | self._alike(pairs, first, second)
+        frame["verdict"] = frame["verdict"].where(speaks, "")
         for name, result in self.results.items():
             frame[name] = result.values[first, second]
             frame[f"{name} rank"] = self.ranks[name][pairs]
@@ -131,21 +148,49 @@ class Comparison:
             yield self.describe(pairs[start : start + 2**18])
 
     def partners(self, item: str, verdict: str | None = None) -> pd.DataFrame:
-        """What `item` is bought "instead" of, closest first, or "together" with, surest first.
+        """In the whole table, what stands in for `item` ("instead"), or goes "together" with it.
 
-        Without a verdict it lists every other item, closest first.
+        Without a verdict it lists every other item of the results, closest first.
         """
-        if verdict is not None:
+        result, own = self.leading, np.array([self.table.position(item)])
+        if verdict is None:
+            places = result.nearest(result.position(item))
+            others, away = self.positions[places], result.values[result.position(item), places]
+        else:
             require_choice("verdict", verdict, (INSTEAD, TOGETHER))
-        result = self.leading
-        own = result.position(item)
-        others = result.nearest(own)
-        measured = self._lift(own, others)
-        chosen = np.flatnonzero((measured.verdict == verdict) | (verdict is None))
-        if verdict == TOGETHER:
-            chosen = chosen[np.argsort(-measured.low[chosen], kind="stable")]
-        frame = self._frame(np.full(len(chosen), own), others[chosen]).drop(columns="item A")
-        return frame.rename(columns={"item B": "item"}).assign(distance=result.values[own, others[chosen]])
+            others = own[:0]
+            if verdict == TOGETHER:
+                others = self.meetings.partners(own[0]).index.to_numpy()
+            elif self.judge:
+                others = substitutes(result, [item], CANDIDATES).pairs[1]
+            places = self._places(np.append(own, others))
+            away = np.where(
+                np.minimum(places[0], places[1:]) < 0, np.nan, result.values[places[0], places[1:]]
+            )
+        frame = self._frame(np.repeat(own, len(others)), others).drop(columns="item A")
+        return frame.rename(columns={"item B": "item"}).assign(distance=away)
+
+    def sentence(self, view: str = "similar", by: str | None = None) -> str:
+        """What one of the `VIEWS` comes to. It says so where chance explains it all."""
+        listed = self.order(view, by, limit=None if view in ("substitutes", "together") else 1)
+        if not len(listed):
+            return _NONE.get(view, "It takes two items to make a pair.")
+        if view != "substitutes" and not self.meetings.finds_anything:
+            return _ONLY_CHANCE
+        first, second = self.describe(listed[:1]).iloc[0][["item A", "item B"]]
+        return _FIRST[view].format(pair=f"{first} and {second}", pairs=pluralise(len(listed), "pair"))
+
+    def agreement_sentence(self, method: str = "spearman") -> str:
+        cells = self.agreement(method).to_numpy()
+        scored = [(cells[a, b], a, b) for a, b in combinations(range(len(cells)), 2) if cells[a, b] <= 1]
+        if not scored:
+            return "It takes two measures whose distances vary to compare them."
+        titles = [MEASURES[name].title if name in MEASURES else name for name in self.results]
+        least, most = (f"{titles[a]} and {titles[b]}" for _, a, b in (min(scored), max(scored)))
+        words = f"The distances of {most} have a correlation of {max(scored)[0]:.2f}."
+        if len(scored) > 1:
+            words += f" No two agree more, and {least} agree least ({min(scored)[0]:.2f})."
+        return words if self.meetings.finds_anything else f"{words} {_ONLY_CHANCE}"
 
     def agreement(self, method: str = "spearman", *, slide_form: bool = False) -> pd.DataFrame:
         """The correlation of every two measures over the distinct pairs.
@@ -173,26 +218,41 @@ class Comparison:
         closest = [self.order("similar", name, limit=count // 30 + 1) for name in self.results]
         return self.describe(np.unique(np.concatenate([drawn, *closest])))
 
-    def _lift(self, first: Ints | int, second: Ints) -> Lift:
-        """Any pair can be bought together. The other verdicts say nothing of a pair that is not close."""
-        measured = lift(self.shared[first, second], self.counts[first], self.counts[second], self.row_count)
-        judged = self._close[first, second] | (measured.verdict == TOGETHER)
-        return measured._replace(verdict=np.where(judged, measured.verdict, ""))
+    def _headline(self) -> str:
+        return f"{', '.join(self.results)} on {pluralise(self.pair_count, 'pair')}"
+
+    def _preview(self) -> pd.DataFrame:
+        return self.pairs(limit=PREVIEW_LINES)
+
+    @cached_property
+    def _substitutes(self) -> Flags:
+        """The pairs in which either item is the other's substitute."""
+        found = np.zeros(self.shared.shape, np.bool_)
+        first, second = map(self._places, substitutes(self.leading, self.items, CANDIDATES).pairs)
+        found[first[second >= 0], second[second >= 0]] = True
+        return np.asarray(upper_triangle(found | found.T))
+
+    def _alike(self, pairs: Ints, first: Ints, second: Ints) -> Flags:
+        """The substitutes, and the items that are each other's nearest."""
+        if self.judge is None:
+            return np.zeros(len(pairs), np.bool_)
+        mutual = (self._nearest[first] == self.positions[second]) & (
+            self._nearest[second] == self.positions[first]
+        )
+        return np.asarray(mutual | self._substitutes[pairs])
+
+    @cached_property
+    def _nearest(self) -> Ints:
+        return self.leading.model.nearest(self.positions, 1).positions.ravel()
+
+    def _places(self, positions: Ints) -> Ints:
+        """Where items of the table are in the results, or −1."""
+        return pd.Index(self.positions).get_indexer(pd.Index(positions))
 
     def _frame(self, first: Ints, second: Ints) -> pd.DataFrame:
-        measured = self._lift(first, second)
-        names = pd.array(self.items, dtype="str")
-        return pd.DataFrame(
-            {
-                "item A": names.take(first),
-                "item B": names.take(second),
-                "shared rows": self.shared[first, second],
-                "lift": measured.value,
-                "lift low": measured.low,
-                "lift high": measured.high,
-                "verdict": measured.verdict,
-            }
-        )
+        """For positions in the table."""
+        names = {"item A": self.meetings.names.take(first), "item B": self.meetings.names.take(second)}
+        return pd.DataFrame(names).join(self.meetings.describe(first, second))
 
     def _keys(self, view: str, by: str) -> Floats:
         """What each pair sorts by, within ± 2 × the number of pairs; infinite if the view leaves it out."""
@@ -205,21 +265,23 @@ class Comparison:
             return self.ranks[by] if view == "similar" else -self.ranks[by]
         if self.judge is None:
             raise InputError("Likely substitutes need a context measure, such as Balanced ICD or probe.")
-        close = np.flatnonzero(upper_triangle(self._close))
-        frame = self._frame(*pair_positions(close, len(self.items)))
-        unsure = (frame["verdict"] != INSTEAD).to_numpy()
-        keys = np.full(self.pair_count, np.inf)
-        likely = (frame["lift"] < 1) & (frame["verdict"] != NEITHER)
-        keys[close] = np.where(likely, self.ranks[self.judge][close] + unsure * self.pair_count, np.inf)
+        keys, listed = np.full(self.pair_count, np.inf), np.flatnonzero(self._substitutes)
+        keys[listed] = self.ranks[self.judge][listed] + self.pair_count * ~self._evidence(listed).says(
+            INSTEAD
+        )
         return keys
 
     def _surest_together(self) -> Floats:
-        """Keys from 0 to 1, by the lower end of lift's interval."""
-        keys = []
-        for own in range(len(self.items)):
-            measured = self._lift(own, np.arange(own + 1, len(self.items)))
-            keys.append(np.where(measured.verdict == TOGETHER, 1 / np.maximum(measured.low, 1), np.inf))
-        return np.concatenate(keys)
+        """Keys from 0 to 1, by a cautious bound of how many times more often than expected the two meet."""
+        keys, met = np.full(self.pair_count, np.inf), np.flatnonzero(upper_triangle(self.shared >= FEWEST))
+        for pairs in np.array_split(met, 1 + len(met) // 2**20):
+            found = self._evidence(pairs)
+            keys[pairs] = np.where(found.says(TOGETHER), 1 / (1 + found.least_ratio), np.inf)
+        return keys
+
+    def _evidence(self, pairs: Ints) -> Evidence:
+        first, second = pair_positions(pairs, len(self.items))
+        return self.meetings.evidence(self.positions[first], self.positions[second])
 
     def _matches(self, search: str) -> Flags:
         def holding(part: str) -> Flags:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from icdcore.analysis.pairs.meetings import Meetings
+from icdcore.analysis.pairs.meetings import meetings_of
 from icdcore.common.errors import require_whole
 from icdcore.common.progress import Progress, subtask
 from icdcore.measures import RECOMMENDED, fit, require_comparable
@@ -40,5 +40,5 @@ def neighbours(
 
 def with_evidence(near: Neighbours, progress: Progress | None = None) -> Neighbours:
     """Adds how often each pair meets against chance, and the customers and the context that they share."""
-    meetings = Meetings(near.table, progress).describe(*near.pairs)
+    meetings = meetings_of(near.table, progress).describe(*near.pairs)
     return replace(near, evidence={str(name): column for name, column in meetings.items()})

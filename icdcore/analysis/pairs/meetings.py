@@ -1,14 +1,14 @@
 """Whether two items share rows more or less often than chance would have them."""
 
-from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from icdcore.analysis.pairs.expectation import chance_of
-from icdcore.common.arrays import Floats, Ints
+from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.errors import pluralise, require_choice
 from icdcore.common.progress import Progress
 from icdcore.compiled.meetings import FEWEST, MARGIN, SCORE_BINS, SCORE_STEP, judge_pairs, tally_scores
@@ -30,15 +30,17 @@ class Evidence(NamedTuple):
     verdicts: Ints  # Positions in `VERDICTS`.
     least_ratio: Floats  # A cautious lower bound of shared / expected.
 
-    def says(self, verdict: str) -> Ints:
-        return np.flatnonzero(self.verdicts == VERDICTS.index(verdict))
+    def says(self, verdict: str) -> Flags:
+        return np.asarray(self.verdicts == VERDICTS.index(verdict))
 
 
 class Meetings:
     """Verdicts on the pairs of a table. All pairs are tested once, so no verdict depends on what is asked."""
 
     def __init__(self, table: Table, progress: Progress | None = None) -> None:
-        self.table = table
+        # The table itself is not kept, so that `meetings_of` does not keep it alive.
+        self.names, self._counts = pd.array(table.items, dtype="str"), table.counts
+        self._has_customers = table.customers is not None
         order = np.argsort(-table.counts, kind="stable")
         self._numbers = np.argsort(order).astype(np.int32)
         self._chance = chance_of(table, order)
@@ -49,30 +51,30 @@ class Meetings:
         self._customers = customers.astype(np.int32)
         self._columns = matrix.tocsc()[:, order]
         del matrix
-        self._bars = self._least_scores(progress)
+        self._bars = self._least_scores(table.sizes, progress)
 
     def describe(self, first: Ints, second: Ints) -> pd.DataFrame:
         """For each pair of positions: `shared rows`, `expected`, `lift`, `verdict`, `shared customers`."""
-        found, table = self.evidence(first, second), self.table
+        found = self.evidence(first, second)
         frame = pd.DataFrame(
             {
                 "shared rows": found.shared,
                 "expected": found.expected,
-                "lift": found.shared / table.counts[first] / table.counts[second] * table.row_count,
+                "lift": found.shared / self._counts[first] / self._counts[second] * len(self._customers),
                 "verdict": pd.array(VERDICTS, dtype="str").take(found.verdicts),
             }
         )
-        if table.customers is not None:
+        if self._has_customers:
             frame["shared customers"] = found.customers
         return frame
 
     def partners(self, position: int, verdict: str = TOGETHER) -> pd.DataFrame:
         """What goes with an item, surest first, or with "instead" what it avoids. Indexed by position."""
         require_choice("verdict", verdict, (TOGETHER, INSTEAD))
-        found = self.evidence(np.array([position]), np.arange(len(self.table.items)))
-        others = found.says(verdict)
+        found = self.evidence(np.array([position]), np.arange(len(self.names)))
+        others = np.flatnonzero(found.says(verdict))
         doubt = -found.least_ratio if verdict == TOGETHER else (found.shared + 1) / (found.expected + 1)
-        others = others[np.lexsort((self.table.name_ranks[others], doubt[others]))]
+        others = others[np.lexsort((self.names.take(others).to_numpy(), doubt[others]))]
         frame = self.describe(np.array([position]), others).set_axis(pd.Index(others))
         frame.insert(0, "item", self.names.take(others))
         return frame
@@ -102,7 +104,7 @@ class Meetings:
         order = np.argsort(frequent)
         cost = 16 * int(self._chance.counts[rare].sum())
         columns = self._columns.indptr, self._columns.indices, self._customers
-        pieces = np.array_split(order, min(1 + cost // (64 * self.table.row_count + 2**22), 4 * CORES))
+        pieces = np.array_split(order, min(1 + cost // (64 * len(self._customers) + 2**22), 4 * CORES))
         figures = np.empty((6, len(order)))
 
         def judge(piece: Ints) -> None:
@@ -118,16 +120,17 @@ class Meetings:
         ratio = least / np.maximum(expected, 1e-12)
         return Evidence(shared.astype(np.int64), customers.astype(np.int64), expected, verdicts, ratio)
 
-    @cached_property
-    def names(self) -> pd.api.extensions.ExtensionArray:
-        return pd.array(self.table.items, dtype="str")
+    @property
+    def finds_anything(self) -> bool:
+        """Whether any pair of the table meets more or less often than chance."""
+        return bool(np.isfinite(self._bars).any())
 
-    def _least_scores(self, progress: Progress | None) -> Floats:
+    def _least_scores(self, sizes: Ints, progress: Progress | None) -> Floats:
         """The score that a verdict takes in each family. Each has a third of the false discoveries."""
         tested = int(np.count_nonzero(self._chance.counts >= FEWEST))
         rows = self._columns.tocsr()
         arrays = self._columns.indptr, self._columns.indices, rows.indptr, rows.indices, self._customers
-        cost = 4 * float(np.square(self.table.sizes, dtype=float).sum())
+        cost = 4 * float(np.square(sizes, dtype=float).sum())
         step = 2 * CORES + int(cost // 2**28)
         tallies = parallel_map(
             lambda start: tally_scores(self._chance, np.arange(start, tested, step), *arrays),
@@ -139,6 +142,16 @@ class Meetings:
         histograms, common = np.sum([each for each, _ in tallies], axis=0), sum(n for _, n in tallies)
         tests = common, common, tested * (tested - 1) // 2 - common
         return np.array([_least_score(*family) for family in zip(histograms, tests, strict=True)])
+
+
+_MADE: WeakKeyDictionary[Table, Meetings] = WeakKeyDictionary()
+
+
+def meetings_of(table: Table, progress: Progress | None = None) -> Meetings:
+    """Made once for each table."""
+    if table not in _MADE:
+        _MADE[table] = Meetings(table, progress)
+    return _MADE[table]
 
 
 def _least_score(histogram: Ints, tests: int) -> float:
