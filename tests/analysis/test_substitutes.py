@@ -54,7 +54,7 @@ def test_only_values_of_one_column_can_stand_in_for_each_other(real_data):
 
 
 def test_what_goes_with_a_basket_completes_it_and_repeats_no_need(shop_results):
-    result = shop_results['balanced-icd']
+    result = shop_results["balanced-icd"]
     assert goes_with(result, ["Spaghetti"], 2)["item"].tolist() == ["Tomato sauce", "Parmesan"]
     found = goes_with(result, ["Coke", "Chips"], 60).set_index("item")
     assert not {"Coke", "Chips", "Pepsi", "Flour"} & set(found.index)

@@ -7,18 +7,19 @@ import pandas as pd
 
 from icdcore.analysis.pairs.meetings import INSTEAD, TOGETHER, meetings_of
 from icdcore.analysis.pairs.rarity import with_context
-from icdcore.compiled.meetings import FEWEST
 from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import pluralise, require_whole
 from icdcore.common.progress import Progress, subtask
+from icdcore.compiled.meetings import FEWEST
 from icdcore.measures import fit
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model, model_of
 from icdcore.measures.nearest import FAIR, STRONG, Neighbours
 from icdcore.table import Table
 
-CANDIDATES = 20
+CANDIDATES, _FEW = 20, 3
+_INSEPARABLE = 0.9  # An item with this share of its rows beside another does not stand in for it.
 _SHORT_RANGE = range(32, 201)
 
 
@@ -84,19 +85,24 @@ def substitutes(
     # The other item has its say too, so that a pair is judged the same from both sides.
     rest = np.setdiff1d(near.positions[(alike | avoids) & allowed], near.items)
     theirs = model.nearest(rest, CANDIDATES, progress=subtask(progress, 1, 2))
-    reach, nearest = np.zeros(len(table.items)), np.full(len(table.items), -1)
+    few = min(_FEW, near.positions.shape[1])
+    reach, nearest = np.zeros(len(table.items)), np.full((len(table.items), few), -1)
     one_is_enough = _one_is_enough(table)
     for asked, found, (apart, together) in (
         (near.items, near, (avoids, joins)),
         (rest, theirs, _meeting(table, rest, theirs.positions)),
     ):
         reach[asked] = _reach(found.distances, apart | one_is_enough, together)
-        nearest[asked] = found.positions[:, 0]
-    # Chance does not make two items each other's nearest and keep them apart as well.
-    alike[:, 0] |= avoids[:, 0] & (nearest[near.positions[:, 0]] == near.items)
+        nearest[asked] = found.positions[:, :few]
+    # Chance does not put two items among each other's few nearest and keep them apart as well.
+    mutual = (nearest[near.positions[:, :few]] == near.items[:, None, None]).any(axis=2)
+    alike[:, :few] |= avoids[:, :few] & mutual
     # A pair's distance may differ in its last bits by direction.
     limit = np.minimum(reach[near.items, None], reach[near.positions]) * (1 - 1e-6)
     listed = alike & allowed & (near.distances < limit)
+    own, other = np.repeat(near.items, listed.sum(axis=1)), near.positions[listed]
+    rarer = np.minimum(table.counts[own], table.counts[other])
+    listed[listed.copy()] = meetings_of(table).evidence(own, other).shared < _INSEPARABLE * rarer
     return Substitutes(near, listed & (listed.cumsum(axis=1) <= count), within or None)
 
 
