@@ -5,10 +5,12 @@ from . import reading as reading
 from . import report as report
 from . import samples as samples
 from .analysis.clustering.axioms import check_axioms as check_axioms
+from .analysis.clustering.catalogue import catalogue_map as catalogue_map
 from .analysis.clustering.clusters import cut as cut
-from .analysis.clustering.clusters import stability as stability
+from .analysis.clustering.mantel import mantel as mantel
 from .analysis.clustering.maps import item_map as item_map
-from .analysis.clustering.tanglegram import mantel as mantel
+from .analysis.clustering.stability import stability as stability
+from .analysis.clustering.strays import strays as strays
 from .analysis.clustering.tanglegram import untangle as untangle
 from .analysis.clustering.trees import tree as tree
 from .analysis.evaluation.quality import group_score as group_score

@@ -23,7 +23,7 @@ from icdcore.figures.base import (
     with_gaps,
 )
 
-_NAMED_LEAVES = 320
+NAMED_LEAVES = 320
 
 
 def floor_of(tree: Tree) -> float:
@@ -48,10 +48,11 @@ def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
     return with_gaps(along), with_gaps(np.column_stack([heights[left], joined, joined, heights[right]]))
 
 
-def dendrogram(clusters: Clusters) -> Figure:
-    tree = clusters.tree
+def dendrogram(drawn: Clusters | Tree) -> Figure:
+    """A bare tree, or one coloured by its clusters."""
+    tree = drawn if isinstance(drawn, Tree) else drawn.tree
     count = len(tree.items)
-    along_leaves = clusters.numbers[tree.order]
+    along_leaves = np.zeros(count, int) if isinstance(drawn, Tree) else drawn.numbers[tree.order]
     starts, stops = np.array(tree.spans[count:]).T
     inside = along_leaves[starts] == along_leaves[stops - 1]
     shades = np.where(inside, along_leaves[starts] % len(PALETTE), -1)
@@ -67,22 +68,21 @@ def dendrogram(clusters: Clusters) -> Figure:
             "x": np.full(count, floor),
             "y": np.arange(count),
             "marker": {"color": [nth_colour(n) for n in along_leaves], "size": 6 if count < 400 else 2},
-            "customdata": along_leaves + 1,
-            "hovertemplate": "%{y}<br>cluster %{customdata}<extra></extra>",
-            "cliponaxis": count > _NAMED_LEAVES,
+            "hovertemplate": "%{y}<extra></extra>",
+            "cliponaxis": count > NAMED_LEAVES,
         }
     )
-    # The line stands midway to the next merge, where it hides none.
-    above = tree.merges[~inside, 2]
-    level = (
-        (max(clusters.height, floor) + float(above.min())) / 2 if len(above) else top + 0.02 * (top - floor)
-    )
-    traces.append(line([level, level], [-0.5, count - 0.5], GREY, 1, "dot", hoverinfo="skip"))
+    if isinstance(drawn, Clusters) and not inside.all():
+        # The line stands midway to the next merge, where it hides none.
+        level = (max(drawn.height, floor) + float(tree.merges[~inside, 2].min())) / 2
+        traces.append(line([level, level], [-0.5, count - 0.5], GREY, 1, "dot", hoverinfo="skip"))
     return figure(
         traces,
         _height(count),
         xaxis=axis(
-            "merge height", range=[top + 0.04 * (top - floor), floor - 0.01 * (top - floor)], side="top"
+            "distance at which items join",
+            range=[top + 0.04 * (top - floor), floor - 0.01 * (top - floor)],
+            side="top",
         ),
         yaxis=_leaf_axis(tree, side="right"),
         meta={"items": count, "named": ["yaxis"]},
@@ -94,7 +94,7 @@ def dendrogram(clusters: Clusters) -> Figure:
 def tanglegram(pair: Tanglegram, measures: tuple[str, str]) -> Figure:
     count = len(pair.left.items)
     places = np.column_stack([np.argsort(pair.left.order), np.argsort(pair.right.order)])
-    named = count <= _NAMED_LEAVES
+    named = count <= NAMED_LEAVES
     inner = (0.42, 0.58) if named else (0.25, 0.75)
     traces = [
         line(with_gaps([inner] * count), with_gaps(places), "rgba(138,145,156,0.55)", 1, hoverinfo="skip")
@@ -131,7 +131,7 @@ def tanglegram(pair: Tanglegram, measures: tuple[str, str]) -> Figure:
 
 
 def _height(count: int) -> int:
-    return max(80 + 14 * count, min(80 + 26 * count, 560), 260) if count <= _NAMED_LEAVES else 900
+    return max(80 + 14 * count, min(80 + 26 * count, 560), 260) if count <= NAMED_LEAVES else 900
 
 
 def _leaf_axis(tree: Tree, **settings: Any) -> dict[str, Any]:
@@ -145,6 +145,6 @@ def _leaf_axis(tree: Tree, **settings: Any) -> dict[str, Any]:
         tickfont={"size": 11},
         ticklabelstandoff=6,
         showgrid=False,
-        fixedrange=count <= _NAMED_LEAVES,
+        fixedrange=count <= NAMED_LEAVES,
         **settings,
     )

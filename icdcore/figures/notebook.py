@@ -6,12 +6,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 import icdcore
+from icdcore.analysis.clustering.catalogue import CatalogueMap
 from icdcore.analysis.clustering.clusters import Clusters
 from icdcore.analysis.clustering.maps import Map
 from icdcore.analysis.clustering.tanglegram import Tanglegram
 from icdcore.analysis.clustering.trees import Tree
 from icdcore.common.errors import InputError
 from icdcore.figures.base import Figure, colour_of
+from icdcore.figures.catalogues import catalogue_scatter
 from icdcore.figures.dendrograms import dendrogram, tanglegram
 from icdcore.figures.heatmaps import heatmap
 from icdcore.figures.iterations import convergence
@@ -38,6 +40,8 @@ def _figure_of(result: object) -> Figure:
         case Map():
             count = len(result.items)
             return item_scatter(result, [None] * count, {}, np.ones(count, int))
+        case CatalogueMap():
+            return catalogue_scatter(result)
         case Run():
             return convergence({"run": result})
     raise InputError(f"A {type(result).__name__} has no figure. Plot distances, a tree, a map or a run.")

@@ -10,7 +10,6 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import icdcore
 from icdcore import Distances, InputError, Table, cut, distances, tree
-from icdcore.analysis.clustering.clusters import silhouettes
 from icdcore.analysis.clustering.trees import linkages_for
 from tests.tables import AWKWARD, awkward_table, baskets, random_table
 
@@ -79,12 +78,11 @@ def test_cuts_and_their_scores_against_scipy_and_scikit_learn(shop, shop_results
     assert ours.cophenetic_correlation(result) == pytest.approx(
         hierarchy.cophenet(theirs, result.condensed())[0]
     )
-    scores = silhouettes(result, ours)
     for count in (2, 7, 20):
         found, labels = cut(result, ours, count), hierarchy.fcluster(theirs, count, "maxclust")
         assert adjusted_rand_score(found.numbers, labels) == 1
         expected = silhouette_score(result.values, labels, metric="precomputed")
-        assert (found.silhouette, scores[count]) == pytest.approx((expected, expected))
+        assert found.silhouette == pytest.approx(expected)
         assert found.agreement(shop.groups) == pytest.approx(
             adjusted_rand_score(shop.groups.main(shop.items), labels)
         )

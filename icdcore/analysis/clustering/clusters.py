@@ -1,192 +1,179 @@
-"""Cutting a tree into clusters, and how far to trust them."""
+"""Cutting a tree into clusters, and naming them."""
 
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.cluster import hierarchy
 
-from icdcore.analysis.clustering.trees import Tree, tree
-from icdcore.common.arrays import Floats, Ints
+from icdcore.analysis.clustering.modularity import best_count, link_count, modularities
+from icdcore.analysis.clustering.outline import Branch, order_of_choice, outline, paths
+from icdcore.analysis.clustering.pattern import NO_PATTERN, patterned_items
+from icdcore.analysis.clustering.traits import Traits
+from icdcore.analysis.clustering.trees import Tree, require_same
+from icdcore.common.arrays import Ints
+from icdcore.common.display import Plottable
 from icdcore.common.errors import InputError, pluralise, require_type, require_whole
-from icdcore.common.progress import Progress, report, subtask
 from icdcore.groups import Groups
-from icdcore.measures import distances
 from icdcore.measures.matrix import Distances
-from icdcore.table import Table
-
-_TIE = 1e-12
-_MOST_SUGGESTED = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Clusters:
+@dataclass(frozen=True, eq=False, repr=False)
+class Clusters(Plottable):
+    result: Distances
     tree: Tree
     numbers: Ints  # Each item's cluster, counted from 0 along the tree's leaves.
-    members: list[list[str]]  # Of each cluster, most typical first: least mean distance to the rest.
-    subclusters: list[list[list[str]]]  # Of each cluster, from a finer cut of the same tree.
     height: float
-    silhouette: float  # NaN for one cluster, or for as many as there are items.
     notes: list[str]
 
+    @cached_property
+    def members(self) -> list[list[str]]:
+        """Of each cluster, most typical first: least mean distance to the rest."""
+        return _members(self.result, self.numbers)
+
+    @cached_property
+    def subclusters(self) -> list[list[list[str]]]:
+        """Of each cluster, from a finer cut: as many subclusters to a cluster as items to a subcluster."""
+        count = round((len(self.members) * len(self.result)) ** 0.5)
+        finer = self.tree.numbers_at(min(self.tree.height_for(count), self.height))
+        parts: list[list[list[str]]] = [[] for _ in self.members]
+        for names in _members(self.result, finer):
+            parts[self.numbers[self.result.position(names[0])]].append(names)
+        return parts
+
+    @cached_property
+    def patterned(self) -> bool:
+        """False if the items show nothing beyond chance, so that no cut of their tree means anything."""
+        return patterned_items(self.result)
+
+    @cached_property
+    def outline(self) -> list[Branch]:
+        """The clusters under the splits above them, each named by what its items have in common."""
+        items, columns, levels = self.result.items, pd.DataFrame(), tuple[str, ...]()
+        if model := self.result.fitted:
+            columns, levels = model.table.item_data.iloc[self.result.positions], model.table.levels
+        return outline(self.tree, self.numbers, Traits(items, columns.reset_index(drop=True), levels))
+
+    @cached_property
+    def best_known(self) -> list[list[str]]:
+        """Each cluster's items, the most frequent first."""
+        if not (model := self.result.fitted):
+            return self.members
+        counts = dict(zip(self.result.items, model.table.counts[self.result.positions], strict=True))
+        return [sorted(names, key=lambda name: -counts[name]) for names in self.members]
+
+    def title(self, branch: Branch) -> str:
+        """Where a cluster's items have nothing in common, the best known of them stand for it."""
+        if branch.name:
+            return branch.name.title
+        return by_example(self.best_known[branch.cluster or 0])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of each cluster, all different: its own name, after those of the splits above it."""
+        ways = sorted(paths(self.outline), key=lambda way: way[-1].cluster or 0)
+        names = [" › ".join(map(self.title, way if way[-1].size > 1 else way[-1:])) for way in ways]
+        return told_apart(names, [known[0] for known in self.best_known])
+
     @property
-    def typical_items(self) -> list[str]:
-        """For each item, that of its cluster."""
-        return [self.members[number][0] for number in self.numbers]
+    def sentence(self) -> str:
+        sizes = np.bincount(self.numbers)
+        if not self.patterned:
+            cut_anyway = " Any tree can be cut, but this cut means nothing." if len(sizes) > 1 else ""
+            return f"No clusters: {NO_PATTERN}.{cut_anyway}"
+        items, several = pluralise(len(self.numbers), "item"), int((sizes > 1).sum())
+        if len(sizes) == 1 or not several:
+            return f"The {items} are " + ("left as one cluster." if several else "each on their own.")
+        alone = len(sizes) - several
+        said = f"The {items} form {pluralise(several, 'cluster')}"
+        said += f", with {alone:,} left on {'its' if alone == 1 else 'their'} own." if alone else "."
+        order = order_of_choice(self.outline)
+        if len(order) > 1:
+            return f"{said} They divide first by {order[0]}, and then by {order[1]}."
+        return f"{said} They divide mainly by {order[0]}." if order else said
+
+    @cached_property
+    def silhouette(self) -> float:
+        """NaN for one cluster, or for as many as there are items."""
+        from sklearn.metrics import silhouette_score
+
+        if not 0 < self.numbers.max() < len(self.numbers) - 1:
+            return float("nan")
+        return float(silhouette_score(self.result.values, self.numbers, metric="precomputed"))
+
+    def agreement(self, groups: Groups) -> float:
+        """The adjusted Rand index with the items' main groups: 1 for a match, about 0 by chance."""
+        from sklearn.metrics import adjusted_rand_score
+
+        codes, _ = pd.factorize(np.array(groups.main(self.tree.items), object))
+        known = codes >= 0
+        return float(adjusted_rand_score(self.numbers[known], codes[known]) if known.sum() > 1 else "nan")
 
     def to_frame(self) -> pd.DataFrame:
-        """The hierarchy: each item under its cluster and subcluster, named by their typical items."""
+        """A line an item, under its cluster and its subcluster, which is called after its typical item."""
         lines = [
-            (number + 1, self.members[number][0], names[0], item)
+            (number + 1, self.members[number][0], names[0], item, self.names[number])
             for number, parts in enumerate(self.subclusters)
             for names in parts
             for item in names
         ]
-        return pd.DataFrame(lines, columns=["cluster", "typical item", "subcluster", "item"])
+        frame = pd.DataFrame(lines, columns=["cluster", "typical item", "subcluster", "item", "cluster name"])
+        frame.insert(4, "id", self.result.ids[self.result.locate(frame["item"])])
+        return frame
 
-    def agreement(self, groups: Groups) -> float:
-        """The adjusted Rand index with the items' main groups: 1 for a match, about 0 by chance."""
-        codes, _ = pd.factorize(np.array(groups.main(self.tree.items), object))
-        known = codes >= 0
-        if known.sum() < 2:
-            return float("nan")
-        cells = _crosstab(self.numbers[known], codes[known])
-        both, ours, theirs, every = (
-            float((n * (n - 1)).sum()) for n in (cells, cells.sum(axis=1), cells.sum(axis=0), cells.sum())
-        )
-        chance = ours * theirs / every
-        room = (ours + theirs) / 2 - chance
-        return (both - chance) / room if room else 1.0
+    def _preview(self) -> pd.DataFrame:
+        index = pd.RangeIndex(1, len(self.names) + 1, name="cluster")
+        return pd.DataFrame({"name": self.names, "items": np.bincount(self.numbers)}, index)
 
 
 def cut(result: Distances, of: Tree, count: int | None = None, height: float | None = None) -> Clusters:
-    """Cut into `count` clusters or at `height`; with neither, into the count with the best silhouette."""
+    """Cut into `count` clusters or at `height`; with neither, into the `suggested_count`."""
     require_type("result", result, Distances, "Give the distances first, and then their tree.")
-    result.require_from(of.items)
+    require_same(result.items, of.items)
     if count is not None and height is not None:
         raise InputError("Give a count or a height, not both.")
     if height is None:
-        count = suggest_count(of, silhouettes(result, of)) if count is None else count
+        count = suggested_count(result, of) if count is None else count
         require_whole("count", count, 1)
         if count > len(result):
             raise InputError(f"count is {count:,}, but there are only {len(result):,} items.")
         height = of.height_for(count)
     elif not height >= 0:
         raise InputError(f"height is {height!r}. Give a distance of 0 or more.")
-    numbers = _numbers(of, height)
-    sums = _sums_by_cluster(result.values, numbers)
-    members = _members(result, numbers, sums)
-    # As many subclusters to a cluster as items to a subcluster.
-    finer = _numbers(of, min(of.height_for(round((len(members) * len(result)) ** 0.5)), height))
-    subclusters: list[list[list[str]]] = [[] for _ in members]
-    for names in _members(result, finer, _sums_by_cluster(result.values, finer)):
-        subclusters[numbers[result.position(names[0])]].append(names)
-    notes = []
-    if count is not None and len(members) != count:
-        made = pluralise(len(members), "cluster")
+    numbers, notes = of.numbers_at(height), []
+    if count is not None and numbers.max() + 1 != count:
+        made = pluralise(int(numbers.max()) + 1, "cluster")
         notes.append(f"Merges tie at height {height:.4g}, so no cut gives {count}. This one made {made}.")
-    return Clusters(of, numbers, members, subclusters, max(height, 0), _silhouette(sums, numbers), notes)
+    return Clusters(result, of, numbers, max(height, 0), notes)
 
 
-def silhouettes(result: Distances, of: Tree) -> dict[int, float]:
-    """The mean silhouette of every cut into 2 to 30 clusters."""
-    counts = range(min(_MOST_SUGGESTED, len(result) - 1), 1, -1)
-    cuts = [_numbers(of, of.height_for(count)) for count in counts]
-    if not cuts:
-        return {}
-    # Every coarser cut adds up the columns of the finest, so the matrix is read once.
-    finest = _sums_by_cluster(result.values, cuts[0])
-    samples = np.unique(cuts[0], return_index=True)[1]
-    scores = {int(n.max()) + 1: _silhouette(_sums_by_cluster(finest, n[samples]), n) for n in cuts}
-    return {count: score for count, score in sorted(scores.items()) if count > 1}
+def suggested_count(result: Distances, of: Tree) -> int:
+    """The count with the best modularity, or 1 if the items show no pattern."""
+    if not patterned_items(result):
+        return 1
+    return best_count(modularities(of, result.nearest_of_all(link_count(len(result)))))
 
 
-def suggest_count(of: Tree, scores: Mapping[int, float]) -> int:
-    """The best of the `silhouettes`. A cut that only peels off a few outliers scores well, but comes last."""
-
-    def merit(count: int) -> tuple[bool, float]:
-        largest = int(np.bincount(_numbers(of, of.height_for(count))).max())
-        return largest <= 0.8 * len(of.items), scores[count]
-
-    return max(scores, key=merit, default=1)
+def by_example(names: list[str]) -> str:
+    """`Coke, Chips, Pepsi…`, with fewer where the names are long."""
+    shown = names[: max(1, int((np.cumsum([len(name) + 2 for name in names[:3]]) <= 50).sum()))]
+    return ", ".join(shown) + ("…" if len(shown) < len(names) else "")
 
 
-def stability(
-    table: Table,
-    result: Distances,
-    clusters: Clusters,
-    *,
-    resamples: int = 20,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Floats:
-    """For each cluster, its mean Jaccard similarity to its best match when the rows are drawn again.
-
-    Above about 0.75 a cluster is stable, and below 0.5 it dissolves (Hennig, 2007).
-    """
-    require_whole("resamples", resamples, 1)
-    random = np.random.default_rng(seed)
-    count = len(clusters.members)
-    scores = np.zeros(count)
-    sizes = np.bincount(clusters.numbers)
-    for number in range(resamples):
-        part = subtask(progress, number, resamples, f"Resample {number + 1} of {resamples}")
-        report(part, 0, "")
-        drawn = table.take_rows(np.sort(random.integers(table.row_count, size=table.row_count)))
-        parameters = dict(result.parameters)
-        if parameters.get("probes") is not None:
-            parameters["probes"] = [name for name in parameters["probes"] if name in drawn.items]
-        if len(drawn.items) < 2 or parameters.get("probes") == []:
-            continue  # Nothing can be found again in this draw, which counts as 0.
-        again = distances(drawn, result.measure, progress=part, **parameters)
-        redone = tree(again, clusters.tree.linkage, optimal_order=False)
-        numbers = _numbers(redone, redone.height_for(min(count, len(again))))
-        both = _crosstab(clusters.numbers[table.positions(drawn.items)], numbers, count)
-        scores += (both / (sizes[:, None] + both.sum(axis=0) - both)).max(axis=1)
-    return scores / resamples
+def told_apart(names: list[str], examples: list[str]) -> list[str]:
+    uses = Counter(names)
+    return [
+        name if uses[name] == 1 else f"{name}, such as {example}"
+        for name, example in zip(names, examples, strict=True)
+    ]
 
 
-def _numbers(of: Tree, height: float) -> Ints:
-    numbers = np.empty(len(of.items), np.int64)
-    if height < 0:
-        numbers[of.order] = np.arange(len(numbers))
-    else:
-        along_leaves = hierarchy.fcluster(of.merges, height + _TIE, "distance")[of.order]
-        numbers[of.order] = np.cumsum(np.diff(along_leaves, prepend=along_leaves[0]) != 0)
-    return numbers
-
-
-def _members(result: Distances, numbers: Ints, sums: Floats) -> list[list[str]]:
-    own = sums[np.arange(len(numbers)), numbers].round(12)
+def _members(result: Distances, numbers: Ints) -> list[list[str]]:
     members: list[list[str]] = [[] for _ in range(numbers.max() + 1)]
-    for _, name, number in sorted(zip(own, result.items, numbers, strict=True)):
+    sums = [
+        round(float(row[numbers == own].sum()), 12) for row, own in zip(result.values, numbers, strict=True)
+    ]
+    for _, name, number in sorted(zip(sums, result.items, numbers, strict=True)):
         members[number].append(name)
     return members
-
-
-def _sums_by_cluster(values: Floats, numbers: Ints) -> Floats:
-    """Add up the columns that have the same number."""
-    order = np.argsort(numbers, kind="stable")
-    starts = np.flatnonzero(np.diff(numbers[order], prepend=-1))
-    bands = (values[top : top + 256, order] for top in range(0, len(values), 256))
-    return np.vstack([np.add.reduceat(band, starts, axis=1) for band in bands])
-
-
-def _silhouette(sums: Floats, numbers: Ints) -> float:
-    sizes = np.bincount(numbers)
-    if not 1 < len(sizes) < len(numbers):
-        return float("nan")
-    own = np.arange(len(numbers)), numbers
-    within = sums[own] / np.maximum(sizes[numbers] - 1, 1)
-    means = sums / sizes
-    means[own] = np.inf
-    nearest = means.min(axis=1)
-    scores = (nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)
-    return float(np.where(sizes[numbers] > 1, scores, 0).mean())
-
-
-def _crosstab(first: Ints, second: Ints, rows: int | None = None) -> Floats:
-    shape = rows or int(first.max()) + 1, int(second.max()) + 1
-    return np.asarray(sparse.coo_array((np.ones(len(first)), (first, second)), shape=shape).toarray())

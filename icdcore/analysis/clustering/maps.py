@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from icdcore.common.arrays import Floats
+from icdcore.common.display import Plottable
+from icdcore.common.errors import pluralise
 from icdcore.common.progress import Progress, report, subtask
 from icdcore.common.triangles import centred_gram
 from icdcore.compiled.smoothing import padded
@@ -15,8 +17,8 @@ from icdcore.measures.matrix import Distances
 _MOST_STEPS = 300
 
 
-@dataclass(frozen=True, eq=False)
-class Map:
+@dataclass(frozen=True, eq=False, repr=False)
+class Map(Plottable):
     points: Floats  # A row an item.
     items: list[str]
     stress: float  # √(Σ (map distance − distance)² / Σ distance²): 0 is exact.
@@ -26,6 +28,9 @@ class Map:
         """Turned or mirrored to lie as much like `other` as it can. No distance changes."""
         left, _, right = np.linalg.svd(self.points.T @ other.points)
         return replace(self, points=self.points @ left @ right)
+
+    def _headline(self) -> str:
+        return f"A map of {pluralise(len(self.items), 'item')}, with a stress of {self.stress:.2f}"
 
 
 def item_map(result: Distances, progress: Progress | None = None) -> Map:

@@ -11,7 +11,8 @@ from scipy.cluster import hierarchy
 
 from icdcore.analysis.clustering.leaf_order import best_flips
 from icdcore.common.arrays import Flags, Floats, Ints
-from icdcore.common.errors import InputError, require_choice, require_type
+from icdcore.common.display import Plottable
+from icdcore.common.errors import InputError, pluralise, require_choice, require_type
 from icdcore.common.progress import Progress
 from icdcore.common.ranks import pearson
 from icdcore.measures import MEASURES
@@ -19,10 +20,11 @@ from icdcore.measures.matrix import Distances, upper_triangle
 
 LINKAGES = ("average", "complete", "single", "weighted", "ward")
 MOST_ORDERED_ITEMS = 3000
+_TIE = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(Plottable):
     """`merges` is SciPy's linkage matrix, with each left child in its first column.
 
     Nothing here recurses, since tied items make a tree as deep as it is wide.
@@ -74,6 +76,20 @@ class Tree:
         """Of the last merge that leaves `count` clusters. Negative if that is before any merge."""
         return float(self.merges[-count, 2]) if count < len(self.items) else -1.0
 
+    def numbers_at(self, height: float) -> Ints:
+        """Each item's cluster in a cut at `height`, counted from 0 along the leaves."""
+        numbers = np.zeros(len(self.items), np.int64)
+        numbers[self.order[1:]] = np.cumsum(self._gaps > height + _TIE)
+        return numbers
+
+    @cached_property
+    def _gaps(self) -> Floats:
+        """The height at which each leaf joins the next."""
+        return self.merges[np.argsort([self.spans[right][0] for _, right in self.children]), 2]
+
+    def _headline(self) -> str:
+        return f"A tree of {pluralise(len(self.items), 'item')}, by {self.measure} and {self.linkage} linkage"
+
     def flipped(self, flips: Flags) -> Tree:
         """The same tree with the children of these merges swapped."""
         merges = self.merges.copy()
@@ -103,6 +119,11 @@ class Tree:
                 lengths = self.heights[node] - self.heights[[left, right]]
                 waiting += [f":{lengths[1]:.9g})", right, f":{lengths[0]:.9g},", left, "("]
         return "".join(parts)
+
+
+def require_same(items: list[str], others: list[str]) -> None:
+    if items != others:
+        raise InputError("One result holds other items than the other. Compute both for the same items.")
 
 
 def linkages_for(result: Distances) -> tuple[str, ...]:

@@ -1,0 +1,107 @@
+"""How far to trust clusters: whether they come back when the data is drawn again."""
+
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.pattern import NO_PATTERN
+from icdcore.analysis.clustering.trees import Tree, tree
+from icdcore.common.arrays import Floats, Ints
+from icdcore.common.errors import pluralise, require_whole
+from icdcore.common.progress import Progress, report, subtask
+from icdcore.measures import fit
+from icdcore.measures.matrix import Distances
+from icdcore.measures.model import frequent_with
+from icdcore.table import Table
+
+STABLE, DISSOLVED = 0.75, 0.5  # Hennig (2007).
+# The work is bounded by a smaller context, and on a large table by fewer draws.
+_ONES_IN_ALL_DRAWS = 6_000_000
+
+
+def stability(
+    table: Table,
+    result: Distances,
+    clusters: Clusters,
+    *,
+    resamples: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Floats:
+    """For each cluster, its mean Jaccard similarity to its best match when the customers are drawn again.
+
+    Without customers the rows are drawn. `resamples` is 20, and down to 5 on a large table.
+    """
+    from sklearn.metrics.cluster import contingency_matrix
+
+    probes = result.parameters.get("probes")
+    table = table.take_items(frequent_with(table, table.positions([*result.items, *(probes or ())])))
+    if resamples is None:
+        resamples = int(np.clip(_ONES_IN_ALL_DRAWS // table.matrix.nnz, 5, 20))
+    require_whole("resamples", resamples, 1)
+    random, sizes = np.random.default_rng(seed), np.bincount(clusters.numbers)
+    scores = np.zeros(len(sizes))
+    for number in range(resamples):
+        part = subtask(progress, number, resamples, f"Resample {number + 1} of {resamples}")
+        report(part, 0, "")
+        drawn = _drawn_again(table, random)
+        left, parameters = set(drawn.items), dict(result.parameters)
+        items = [name for name in result.items if name in left]
+        if probes is not None:
+            parameters["probes"] = [name for name in probes if name in left]
+        if len(items) < 2 or parameters.get("probes") == []:
+            continue  # Nothing can be found again in this draw, which counts as 0.
+        again = fit(drawn, result.measure, progress=subtask(part, 0, 2), **parameters)
+        redone = tree(again.distances(items, subtask(part, 1, 2)), clusters.tree.linkage, optimal_order=False)
+        before = clusters.numbers[result.locate(items)]
+        both = contingency_matrix(before, _cut_like(redone, sizes))
+        seen = np.unique(before)
+        scores[seen] += (both / (sizes[seen, None] + both.sum(axis=0) - both)).max(axis=1)
+    return scores / resamples
+
+
+def stability_word(score: float) -> str:
+    return "stable" if score > STABLE else "dissolves" if score < DISSOLVED else "shifts"
+
+
+def stability_sentence(clusters: Clusters, scores: Floats) -> str:
+    """An item on its own is no cluster, and is not counted."""
+    if not clusters.patterned:
+        return f"There is nothing to be stable: {NO_PATTERN}."
+    words = [stability_word(s) for s, names in zip(scores, clusters.members, strict=True) if len(names) > 1]
+    if len(scores) == 1 or not words:
+        return "There are no clusters to test."
+    model = clusters.result.fitted
+    drawn = "customers" if model and model.table.customers is not None else "rows"
+    stable, shifting, dissolved = map(words.count, ("stable", "shifts", "dissolves"))
+    return (
+        f"When the {drawn} are drawn again, {stable:,} of {pluralise(len(words), 'cluster')} "
+        f"{'is' if stable == 1 else 'are'} stable, {shifting:,} {'shifts' if shifting == 1 else 'shift'} "
+        f"and {dissolved:,} {'dissolves' if dissolved == 1 else 'dissolve'}."
+    )
+
+
+def _cut_like(of: Tree, sizes: Ints) -> Ints:
+    """As many clusters as `sizes` has. The outliers of a draw would use up that count, so they are extra."""
+    least, count = max(sizes.min(initial=sizes.max(), where=sizes > 1) // 2, 2), len(of.items)
+    cuts = (of.numbers_at(of.height_for(n)) for n in range(min(len(sizes), count), count + 1))
+    first = next(cuts)
+    enough = (
+        cut for cut in chain([first], cuts) if (np.bincount(cut) >= least).sum() >= (sizes >= least).sum()
+    )
+    return next(enough, first)
+
+
+def _drawn_again(table: Table, random: np.random.Generator) -> Table:
+    """A customer who is drawn twice counts as two."""
+    whose = np.arange(table.row_count) if table.customers is None else table.customers
+    people = int(whose.max()) + 1
+    copies = np.bincount(random.integers(people, size=people), minlength=people)[whose]
+    rows = np.repeat(np.arange(table.row_count), copies)
+    drawn = table.take_rows(rows)
+    if table.customers is None:
+        return drawn
+    copy = np.arange(len(rows)) - (copies.cumsum() - copies)[rows]
+    return replace(drawn, row_data=drawn.row_data.assign(customer=whose[rows] + people * copy))

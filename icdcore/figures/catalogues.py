@@ -1,0 +1,88 @@
+"""The map of a whole catalogue: as data for the dashboard's canvas, and as a plain chart."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from icdcore.analysis.clustering.catalogue import CatalogueMap
+from icdcore.common.arrays import Ints
+from icdcore.figures.base import GREY, PALETTE, Figure, axis, escape_plotly, figure, labels, nth_colour
+from icdcore.table import Table
+
+_EXTENT = 100_000  # Whole numbers up to this are short to send, and fine enough for any zoom.
+_LISTED = 60
+
+
+def drawing_order(table: Table) -> Ints:
+    """The canvas numbers the items from the most frequent, which is the order in which they get names."""
+    return np.argsort(-table.counts, kind="stable")
+
+
+def canvas_data(placed: CatalogueMap, column: str | None = None) -> dict[str, Any]:
+    """Coloured by a column of the items' data, or by cluster."""
+    table, order = placed.table, drawing_order(placed.table)
+    kinds, legend = _colouring(placed, column)
+    scale = _EXTENT / (float(np.abs(placed.points).max()) or 1)
+    x, y = (placed.points[order] * scale).round().astype(int).T.tolist()
+    names, ids = [table.items[i] for i in order], list(map(str, table.ids[order]))
+
+    def colour_in(items: Ints) -> str:
+        kind = Counter(kinds[items].tolist()).most_common(1)[0][0]
+        return GREY if kind < 0 else str(legend[kind]["colour"])
+
+    regions = [
+        {"name": region.name, "colour": colour_in(region.items)}
+        | {key: round(getattr(region, key) * scale) for key in ("x", "y", "radius")}
+        for region in placed.regions
+    ]
+    items = {"x": x, "y": y, "counts": table.counts[order].tolist(), "kinds": kinds[order].tolist()}
+    about = {"names": names, "ids": None if ids == names else ids, "legend": legend, "regions": regions}
+    return items | about | {"grey": GREY}
+
+
+def catalogue_scatter(placed: CatalogueMap) -> Figure:
+    """Coloured by cluster, with the names of the largest regions."""
+    kinds, legend = _colouring(placed, None)
+    dots = {
+        "type": "scatter" if len(kinds) < 5000 else "scattergl",
+        "mode": "markers",
+        "x": placed.points[:, 0],
+        "y": placed.points[:, 1],
+        "text": list(map(escape_plotly, placed.table.items)),
+        "marker": {
+            "color": [GREY if kind < 0 else legend[kind]["colour"] for kind in kinds],
+            "size": float(np.clip(200 / len(kinds) ** 0.5, 2, 10)),
+        },
+        "hovertemplate": "%{text}<extra></extra>",
+    }
+    room, shown = np.ptp(placed.points, axis=0) / [5, 20], placed.regions[:0]
+    for region in placed.regions[:100]:
+        if all(abs(region.x - other.x) > room[0] or abs(region.y - other.y) > room[1] for other in shown):
+            shown.append(region)
+    texts = labels((region.name for region in shown), 26)
+    names = [
+        {"x": r.x, "y": r.y, "text": text, "showarrow": False} for r, text in zip(shown, texts, strict=True)
+    ]
+    hidden = {"visible": False, "fixedrange": False}
+    axes = {"xaxis": axis(**hidden), "yaxis": axis(scaleanchor="x", autorange="reversed", **hidden)}
+    return figure([dots], 600, annotations=names, meta={"aspect": 0.8}, **axes)
+
+
+def _colouring(placed: CatalogueMap, column: str | None) -> tuple[Ints, list[dict[str, Any]]]:
+    """Each item's entry in the legend, or −1. The largest come first. Past the palette, colours repeat."""
+    if column is None:
+        codes, names = placed.numbers - (not placed.names), placed.names
+    else:
+        codes, values = placed.table.codes(column), placed.table.item_data[column]
+        found, firsts = np.unique(codes, return_index=True)
+        names = [str(v[0] if isinstance(v, tuple) else v) for v in values.iloc[firsts[found >= 0]]]
+    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
+    by_size = np.argsort(-sizes, kind="stable")
+    legend = [
+        # A cluster keeps the colour that it has in its tree.
+        {"name": names[code], "colour": nth_colour(rank if column else code)}
+        | {"listed": rank < (len(PALETTE) if column else _LISTED) and bool(sizes[code] > 1)}
+        for rank, code in enumerate(by_size)
+    ]
+    return np.append(np.argsort(by_size), -1)[codes], legend
