@@ -11,6 +11,7 @@ PAGES = (
     ("compare", "Compare", "compare_arrows"),
     ("data", "Data", "table"),
     ("items", "Items", "search"),
+    ("map", "Map", "scatter_plot"),
     ("clusters", "Clusters", "account_tree"),
     ("rows", "Rows", "shopping_basket"),
     ("lab", "Kernel lab", "tune"),

@@ -12,6 +12,7 @@ from icdcore.table import Table
 
 _EXTENT = 100_000  # Whole numbers up to this are short to send, and fine enough for any zoom.
 _LISTED = 60
+MOST_CHARTED = 5000  # Plotly draws more only with WebGL.
 
 
 def drawing_order(table: Table) -> Ints:
@@ -45,7 +46,7 @@ def catalogue_scatter(placed: CatalogueMap) -> Figure:
     """Coloured by cluster, with the names of the largest regions."""
     kinds, legend = _colouring(placed, None)
     dots = {
-        "type": "scatter" if len(kinds) < 5000 else "scattergl",
+        "type": "scatter" if len(kinds) <= MOST_CHARTED else "scattergl",
         "mode": "markers",
         "x": placed.points[:, 0],
         "y": placed.points[:, 1],

@@ -1,4 +1,4 @@
-"""Items in the plane, and the silhouette that suggests how many clusters they form."""
+"""Items in the plane."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from icdcore.analysis.clustering.maps import Map
 from icdcore.common.arrays import Ints
-from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, labels, line, text_width
+from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, labels, text_width
 
 _LONGEST = 28
 _SIDES = {-1: "left", 0: "center", 1: "right"}
@@ -65,11 +65,3 @@ def _room_for_names(placed: Map, weights: Ints) -> tuple[list[int], Ints]:
             shown.append(int(i))
     # Long names hide more of the points, so fewer are shown.
     return [i for i, ink in zip(shown, half_widths[shown].cumsum(), strict=True) if ink < 800], sides
-
-
-def silhouette_curve(scores: Mapping[int, float], chosen: int, colour: str) -> Figure:
-    trace = line(np.array(list(scores)), np.array(list(scores.values())), colour, mode="lines+markers")
-    trace["marker"] = {"size": [12 if count == chosen else 5 for count in scores], "line": {"color": GREY}}
-    trace["hovertemplate"] = "%{x} clusters: %{y:.3f}<extra></extra>"
-    steps = {"dtick": 1} if len(scores) < 10 else {}
-    return figure([trace], 190, xaxis=axis("clusters", showgrid=False, **steps), yaxis=axis("silhouette"))

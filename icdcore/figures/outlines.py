@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from pathlib import Path
 
 from icdcore.analysis.clustering.clusters import Clusters
 from icdcore.analysis.clustering.outline import Branch
@@ -9,6 +10,7 @@ from icdcore.analysis.clustering.stability import stability_word
 from icdcore.common.errors import pluralise
 from icdcore.figures.base import GREY, nth_colour
 
+_STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 _UNDIVIDED = 8  # A cluster of up to this many items is listed without its subclusters.
 
 
@@ -33,7 +35,8 @@ def outline(clusters: Clusters, stability: Sequence[float] | None = None) -> str
         return ""
     alone = [names[0] for names in clusters.members if len(names) == 1]
     rest = _folded("On their own", f"<em>{pluralise(len(alone), 'item')}</em>", alone, [alone], GREY)
-    return f'<ul class="icd-outline">{entries(clusters.outline)}{rest if alone else ""}</ul>'
+    listed = entries(clusters.outline) + (rest if alone else "")
+    return f'<ul class="icd-outline">{listed}</ul><style>{_STYLE}</style>'
 
 
 def _folded(title: str, tag: str, examples: list[str], parts: Iterable[list[str]], colour: str) -> str:

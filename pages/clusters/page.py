@@ -1,16 +1,21 @@
-"""Clusters: how the items group, and how far to trust it."""
+"""Clusters: how the items in view group, and how far to trust it."""
 
-from pages.clusters import axioms, clusters, maps, two_trees
+from pages.clusters import clusters, two_trees
+from pages.state import links
 from pages.state.settings import tabs
+from pages.state.store import store
 from pages.state.workspace import current
 from pages.widgets import text
 
-TABS = {
-    "tree": ("Tree and clusters", clusters.show),
-    "map": ("Maps", maps.show),
-    "two": ("Two trees", two_trees.show),
-    "axioms": ("Metric axioms", axioms.show),
-}
+TABS = {"tree": ("Clusters", clusters.show), "two": ("Two trees", two_trees.show)}
+
+# Links to two former tabs lead to where those things are now.
+linked = store().get("clusters.tab") if "clusters.tab" in store().unchecked else ""
+if linked == "map":
+    links.go("map", {"clusters.tab": None})
+    links.follow("clusters")
+elif linked == "axioms":
+    links.go("clusters", {"clusters.tab": None, "details": "1"})
 
 workspace = current()
 text.page_title("How do the items group?")

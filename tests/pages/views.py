@@ -9,7 +9,8 @@ VIEWS = [
     ("compare", {}),
     ("data", {}),
     *(("items", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
-    *(("clusters", {"clusters.tab": tab}) for tab in ("tree", "map", "two", "axioms")),
+    *(("clusters", settings) for settings in ({}, {"details": "1"}, {"clusters.tab": "two"})),
+    ("map", {}),
     *(("rows", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
     ("rows", {"rows.tab": "segments", "segments": "6"}),
     *(

@@ -1,0 +1,1 @@
+"""The Map page, and the canvas that it draws on."""
