@@ -43,6 +43,6 @@ def show(workspace: Workspace) -> None:
         text.say(test.sentence)
         if test.patterned and not math.isnan(test.p_value):
             text.caption(
-                f"Each line joins an item to itself, so level lines mean agreement; {pair.crossings:,} pairs cross. "
+                "Each line joins an item to itself, so level lines mean agreement. "
                 f"The correlation is of the distances' ranks (Mantel test, p = {test.p_value:.3f})."
             )

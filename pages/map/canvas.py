@@ -26,11 +26,13 @@ _canvas = st.components.v2.component(
     js=_read("paint.js", "camera.js", "search.js", "map.js"),
     isolate_styles=False,
 )
-_marks = st.components.v2.component(
-    "icd_map_marks",
-    js="export default ({ data }) => { window.icdMapMarks = data; window.icdMapMarked?.(); }",
-    isolate_styles=False,
-)
+_MARKS = """
+export default function ({ data }) {
+  window.icdMapMarks = data;
+  window.icdMapMarked?.();
+}
+"""
+_marks = st.components.v2.component("icd_map_marks", js=_MARKS, isolate_styles=False)
 
 
 def draw(
