@@ -85,7 +85,7 @@ def substitutes(
     # The other item has its say too, so that a pair is judged the same from both sides.
     rest = np.setdiff1d(near.positions[(alike | avoids) & allowed], near.items)
     theirs = model.nearest(rest, CANDIDATES, progress=subtask(progress, 1, 2))
-    few = min(_FEW, near.positions.shape[1])
+    few = int(np.clip(len(table.items) // 20, 1, _FEW))
     reach, nearest = np.zeros(len(table.items)), np.full((len(table.items), few), -1)
     one_is_enough = _one_is_enough(table)
     for asked, found, (apart, together) in (

@@ -1,0 +1,172 @@
+"""Whose neighbours differ between two periods or segments, by more than between random halves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from icdcore.analysis.pairs.expectation import counts_by
+from icdcore.analysis.rows.segments import Segment, model_for
+from icdcore.common.arrays import Flags, Floats, Ints
+from icdcore.common.display import Displayed
+from icdcore.common.errors import InputError, pluralise
+from icdcore.common.limits import MAX_DENSE_CONTEXT
+from icdcore.common.progress import Progress, subtask
+from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Model
+from icdcore.table import Table
+
+FEWEST_CUSTOMERS = 10  # Of an item, on each side. Without customers, rows.
+_FEWEST_ITEMS, _NEIGHBOURS, _SPLITS = 3, 5, 8
+_MARGIN = 1.25  # Over the highest score that any item gets in any of the random splits.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NeighbourChanges(Displayed):
+    names: tuple[str, str]
+    sizes: tuple[int, int]
+    # A line for each item compared, the most changed first: `item`, `item id`, `changed`, `score` (over 1
+    # is changed), and its `first` and `second` neighbours.
+    compared: pd.DataFrame
+    only_first: list[str]  # Items that have enough rows on this side, and none on the other.
+    only_second: list[str]
+    overlap: float  # The share of an item's five nearest that the two sides have in common.
+    chance_overlap: float  # The same for random halves.
+
+    def to_frame(self) -> pd.DataFrame:
+        """The items whose neighbours changed."""
+        return self.compared[self.compared["changed"]].drop(columns="changed")
+
+    @property
+    def sentence(self) -> str:
+        changed, between = self.to_frame()["item"], f"“{self.names[0]}” and “{self.names[1]}”"
+        among = pluralise(len(self.compared), "item")
+        if changed.empty:
+            return (
+                f"Of {among}, none has neighbours that differ between {between} more than random halves do."
+            )
+        verb = "has" if len(changed) == 1 else "have"
+        return (
+            f"{len(changed):,} of {among} {verb} other neighbours between {between}, beyond what random "
+            f"halves show. {changed.iloc[0]} changed most."
+        )
+
+
+def compare_neighbours(
+    table: Table,
+    result: Model | Distances,
+    first: Segment,
+    second: Segment,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> NeighbourChanges:
+    """Fits `result`'s measure on each side, and on both halves of eight random splits of the customers.
+
+    It compares the items that both sides hold often enough, up to the 2,000 most frequent. A row in both
+    segments is left out.
+    """
+    model, random = model_for(table, result), np.random.default_rng(seed)
+    one, other = first.required_rows(table), second.required_rows(table)
+    rows = np.setxor1d(one, other)
+    in_second = np.isin(rows, other)
+    if in_second.all() or not in_second.any():
+        raise InputError(f"Of '{first.name}' and '{second.name}', one lies within the other. Narrow it.")
+    both = replace(table, notes=[]).take_rows(rows)
+    customers = np.arange(len(rows)) if both.customers is None else both.customers
+    buyers = _buyers(both, customers, in_second)
+    only = [np.flatnonzero((buyers[n] >= FEWEST_CUSTOMERS) & (buyers[1 - n] == 0)) for n in (0, 1)]
+    only_first, only_second = ([both.items[i] for i in side[np.argsort(-both.counts[side])]] for side in only)
+    common = np.lexsort((both.name_ranks, -buyers.min(axis=0)))[:MAX_DENSE_CONTEXT]
+    common = common[buyers.min(axis=0)[common] >= FEWEST_CUSTOMERS]
+    if len(common) < _FEWEST_ITEMS:
+        unit = "rows" if both.customers is None else "customers"
+        raise InputError(
+            f"Fewer than {_FEWEST_ITEMS} items have {FEWEST_CUSTOMERS} {unit} on each side. Widen the segments."
+        )
+    both = _levelled(both.take_items(common), in_second, random)
+
+    splits = [in_second, *(_random_split(customers, in_second.mean(), random) for _ in range(_SPLITS))]
+    moves, overlaps, nearest = zip(
+        *(_moves(model, both, split, subtask(progress, n, len(splits))) for n, split in enumerate(splits)),
+        strict=True,
+    )
+    scores = _scores(np.array(moves))
+    lists = ([[both.items[i] for i in line] for line in side] for side in nearest[0])
+    frame = pd.DataFrame(
+        {"item": both.items, "item id": both.ids, "changed": scores > 1, "score": scores}
+        | dict(zip(("first", "second"), lists, strict=True))
+    )
+    return NeighbourChanges(
+        (first.name, second.name),
+        (int((~in_second).sum()), int(in_second.sum())),
+        frame.sort_values("score", ascending=False, kind="stable", ignore_index=True),
+        only_first,
+        only_second,
+        overlaps[0],
+        float(np.mean(overlaps[1:])),
+    )
+
+
+def _buyers(table: Table, customers: Ints, in_second: Flags) -> Ints:
+    """How many customers have each item, on either side."""
+    bought = counts_by(table, 2 * customers + in_second)
+    return np.array([np.bincount(bought[side::2].indices, minlength=len(table.items)) for side in (0, 1)])
+
+
+def _levelled(table: Table, in_second: Flags, random: np.random.Generator) -> Table:
+    """Thins each item on the side where it is more frequent: selling more is no change of neighbours."""
+    shares = counts_by(table, in_second.astype(int)).toarray() / np.bincount(in_second)[:, None]
+    matrix, sides = table.matrix.copy(), np.repeat(in_second, table.sizes).astype(np.int8)
+    matrix.data *= random.random(matrix.nnz) < (shares.min(axis=0) / shares)[sides, matrix.indices]
+    matrix.eliminate_zeros()
+    return replace(table, matrix=matrix)
+
+
+def _random_split(customers: Ints, share: float, random: np.random.Generator) -> Flags:
+    """Whole customers, with about this share of the rows."""
+    visits = np.bincount(customers)
+    order = random.permutation(len(visits))
+    count = np.searchsorted(visits[order].cumsum(), share * len(customers))
+    return np.isin(customers, order[: np.clip(count, 1, len(order) - 1)])
+
+
+def _moves(
+    model: Model, table: Table, in_second: Flags, progress: Progress | None
+) -> tuple[Floats, float, list[Ints]]:
+    """How far down each item's nearest on one side are on the other, the mean overlap, and those nearest."""
+    size, squares = len(table.items), []
+    for number, side in enumerate((~in_second, in_second)):
+        half = table.take_rows(np.flatnonzero(side))
+        present = table.positions(half.items)
+        square = np.full((size, size), np.inf, np.float32)
+        part = subtask(progress, number, 2, "Comparing with random halves")
+        if len(present) > 1:
+            square[np.ix_(present, present)] = model.refit(half, part).distances().values
+        np.fill_diagonal(square, np.inf)
+        squares.append(square)
+    count = min(_NEIGHBOURS, size - 1)
+    nearest = [_nearest(square, count) for square in squares]
+    weights, moves = 1 / np.arange(1, count + 1), np.zeros(size)
+    for chosen, square in zip(nearest, squares[::-1], strict=True):
+        for weight, away in zip(weights, np.take_along_axis(square, chosen, 1).T, strict=True):
+            moves += weight * np.log1p(np.count_nonzero(square < away[:, None], axis=1))
+    overlap = float((nearest[0][:, :, None] == nearest[1][:, None]).sum() / size / count)
+    return moves / weights.sum() / 2, overlap, nearest
+
+
+def _nearest(square: Floats, count: int) -> Ints:
+    chosen = np.argpartition(square, count - 1, axis=1)[:, :count]
+    return np.take_along_axis(chosen, np.take_along_axis(square, chosen, 1).argsort(axis=1), 1)
+
+
+def _scores(moves: Floats) -> Floats:
+    """The first split's moves against the others', where 1 is well past anything that those reach."""
+
+    def standard(own: Floats, others: Floats) -> Floats:
+        variance = others.var(axis=0, ddof=1)  # Of so few splits, so half comes from all of the items.
+        return np.asarray((own - others.mean(axis=0)) / np.sqrt((variance + variance.mean()) / 2 + 1e-3))
+
+    by_chance = moves[1:]
+    highest = max(standard(own, np.delete(by_chance, n, 0)).max() for n, own in enumerate(by_chance))
+    return standard(moves[0], by_chance) / (_MARGIN * max(highest, 3))
