@@ -29,6 +29,7 @@ from .analysis.pairs.substitutes import substitutes as substitutes
 from .analysis.rows.accuracy import label_accuracy as label_accuracy
 from .analysis.rows.changes import compare_neighbours as compare_neighbours
 from .analysis.rows.labels import compare_labels as compare_labels
+from .analysis.rows.labels import labelled_by as labelled_by
 from .analysis.rows.search import nearest_rows as nearest_rows
 from .analysis.rows.search import row_distance as row_distance
 from .analysis.rows.search import smoothed_row as smoothed_row

@@ -8,7 +8,8 @@ from sklearn.metrics import ndcg_score
 
 import icdcore
 from icdcore import Cancelled, Distances, Groups, InputError, Table
-from icdcore.analysis.evaluation.quality import group_score, plant_twins, scoreboard, twin_test
+from icdcore.analysis.evaluation.quality import group_score, scoreboard, twin_test
+from icdcore.analysis.evaluation.twins import plant_twins
 from icdcore.samples import supermarket
 
 SHOP = supermarket(0, baskets=1500)

@@ -1,6 +1,7 @@
 """Whose neighbours differ between two periods or segments, by more than between random halves."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,17 +22,20 @@ _FEWEST_ITEMS, _NEIGHBOURS, _SPLITS = 3, 5, 8
 _MARGIN = 1.25  # Over the highest score that any item gets in any of the random splits.
 
 
+class _Side(NamedTuple):
+    nearest: Ints  # Each item's nearest tenth of the others.
+    ranks: Ints  # Of every item in every item's list, from 1.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class NeighbourChanges(Displayed):
     names: tuple[str, str]
     sizes: tuple[int, int]
     # A line for each item compared, the most changed first: `item`, `item id`, `changed`, `score` (over 1
-    # is changed), and its `first` and `second` neighbours.
+    # is changed), and the neighbours that are `nearer in first` and `nearer in second`.
     compared: pd.DataFrame
     only_first: list[str]  # Items that have enough rows on this side, and none on the other.
     only_second: list[str]
-    overlap: float  # The share of an item's five nearest that the two sides have in common.
-    chance_overlap: float  # The same for random halves.
 
     def to_frame(self) -> pd.DataFrame:
         """The items whose neighbours changed."""
@@ -82,29 +86,29 @@ def compare_neighbours(
     if len(common) < _FEWEST_ITEMS:
         unit = "rows" if both.customers is None else "customers"
         raise InputError(
-            f"Fewer than {_FEWEST_ITEMS} items have {FEWEST_CUSTOMERS} {unit} on each side. Widen the segments."
+            f"Fewer than {_FEWEST_ITEMS} items have {FEWEST_CUSTOMERS} {unit} on both sides. Widen them."
         )
     both = _levelled(both.take_items(common), in_second, random)
 
-    splits = [in_second, *(_random_split(customers, in_second.mean(), random) for _ in range(_SPLITS))]
-    moves, overlaps, nearest = zip(
-        *(_moves(model, both, split, subtask(progress, n, len(splits))) for n, split in enumerate(splits)),
-        strict=True,
-    )
-    scores = _scores(np.array(moves))
-    lists = ([[both.items[i] for i in line] for line in side] for side in nearest[0])
-    frame = pd.DataFrame(
-        {"item": both.items, "item id": both.ids, "changed": scores > 1, "score": scores}
-        | dict(zip(("first", "second"), lists, strict=True))
-    )
+    def ranked(split: Flags, number: int) -> list[_Side]:
+        parts = (
+            subtask(progress, 2 * number + n, 2 * _SPLITS + 2, "Comparing random halves") for n in (0, 1)
+        )
+        return [_side(model, both, side, part) for side, part in zip((~split, split), parts, strict=True)]
+
+    sides = ranked(in_second, 0)
+    halves = (ranked(_random_split(customers, in_second.mean(), random), n + 1) for n in range(_SPLITS))
+    moves = np.array([_moves(*sides), *(_moves(*two) for two in halves)])
+    scores = np.maximum(_scores(moves[:, 0]), _scores(moves[:, 1]))
+    frame = pd.DataFrame({"item": both.items, "item id": both.ids, "changed": scores > 1, "score": scores})
+    for column, (own, against) in {"nearer in first": sides, "nearer in second": sides[::-1]}.items():
+        frame[column] = [[both.items[i] for i in line if i >= 0] for line in _nearer(own, against)]
     return NeighbourChanges(
         (first.name, second.name),
         (int((~in_second).sum()), int(in_second.sum())),
         frame.sort_values("score", ascending=False, kind="stable", ignore_index=True),
         only_first,
         only_second,
-        overlaps[0],
-        float(np.mean(overlaps[1:])),
     )
 
 
@@ -131,33 +135,32 @@ def _random_split(customers: Ints, share: float, random: np.random.Generator) ->
     return np.isin(customers, order[: np.clip(count, 1, len(order) - 1)])
 
 
-def _moves(
-    model: Model, table: Table, in_second: Flags, progress: Progress | None
-) -> tuple[Floats, float, list[Ints]]:
-    """How far down each item's nearest on one side are on the other, the mean overlap, and those nearest."""
-    size, squares = len(table.items), []
-    for number, side in enumerate((~in_second, in_second)):
-        half = table.take_rows(np.flatnonzero(side))
-        present = table.positions(half.items)
-        square = np.full((size, size), np.inf, np.float32)
-        part = subtask(progress, number, 2, "Comparing with random halves")
-        if len(present) > 1:
-            square[np.ix_(present, present)] = model.refit(half, part).distances().values
-        np.fill_diagonal(square, np.inf)
-        squares.append(square)
-    count = min(_NEIGHBOURS, size - 1)
-    nearest = [_nearest(square, count) for square in squares]
-    weights, moves = 1 / np.arange(1, count + 1), np.zeros(size)
-    for chosen, square in zip(nearest, squares[::-1], strict=True):
-        for weight, away in zip(weights, np.take_along_axis(square, chosen, 1).T, strict=True):
-            moves += weight * np.log1p(np.count_nonzero(square < away[:, None], axis=1))
-    overlap = float((nearest[0][:, :, None] == nearest[1][:, None]).sum() / size / count)
-    return moves / weights.sum() / 2, overlap, nearest
+def _side(model: Model, table: Table, rows: Flags, progress: Progress | None) -> _Side:
+    half, size = table.take_rows(np.flatnonzero(rows)), len(table.items)
+    square = np.full((size, size), np.finfo(np.float32).max, np.float32)
+    if len(present := table.positions(half.items)) > 1:
+        square[np.ix_(present, present)] = model.refit(half, progress).distances().values
+    np.fill_diagonal(square, np.inf)
+    order, ranks = square.argsort(axis=1), np.empty(square.shape, np.int16)
+    np.put_along_axis(ranks, order, np.arange(1, size + 1), 1)
+    return _Side(order[:, : min(max(size // 10, _NEIGHBOURS), size - 1)].copy(), ranks)
 
 
-def _nearest(square: Floats, count: int) -> Ints:
-    chosen = np.argpartition(square, count - 1, axis=1)[:, :count]
-    return np.take_along_axis(chosen, np.take_along_axis(square, chosen, 1).argsort(axis=1), 1)
+def _moves(one: _Side, other: _Side) -> Floats:
+    """How far down each item's neighbours on one side are on the other: its few nearest, and its tenth.
+
+    The few show a new rival. The tenth shows a new occasion, where the flavours of one product stay put.
+    """
+    falls = sum(np.log(np.take_along_axis(b.ranks, a.nearest, 1)) for a, b in ((one, other), (other, one)))
+    few = np.asarray(falls)[:, :_NEIGHBOURS]
+    return np.array([np.average(few, 1, 1 / np.arange(1, few.shape[1] + 1)), np.mean(falls, axis=1)]) / 2
+
+
+def _nearer(own: _Side, other: _Side) -> Ints:
+    """The neighbours that each item has on this side and most clearly lacks on the other, or −1."""
+    here = np.arange(1, own.nearest.shape[1] + 1)
+    falls = np.take_along_axis(other.ranks, own.nearest, 1) / (here + _NEIGHBOURS)
+    return np.take_along_axis(np.where(falls > 1, own.nearest, -1), np.argsort(-falls)[:, :_NEIGHBOURS], 1)
 
 
 def _scores(moves: Floats) -> Floats:
@@ -165,8 +168,8 @@ def _scores(moves: Floats) -> Floats:
 
     def standard(own: Floats, others: Floats) -> Floats:
         variance = others.var(axis=0, ddof=1)  # Of so few splits, so half comes from all of the items.
-        return np.asarray((own - others.mean(axis=0)) / np.sqrt((variance + variance.mean()) / 2 + 1e-3))
+        return np.asarray((own - others.mean(axis=0)) / np.sqrt((variance + variance.mean()) / 2 + 1e-4))
 
     by_chance = moves[1:]
     highest = max(standard(own, np.delete(by_chance, n, 0)).max() for n, own in enumerate(by_chance))
-    return standard(moves[0], by_chance) / (_MARGIN * max(highest, 3))
+    return standard(moves[0], by_chance) / (_MARGIN * max(highest, 4))

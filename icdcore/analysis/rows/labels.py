@@ -11,7 +11,7 @@ from icdcore.analysis.rows.segments import Segment, SegmentDistances, compare_se
 from icdcore.analysis.rows.shares import FALSE_ALARM, least_score, share_scores
 from icdcore.common.arrays import Ints
 from icdcore.common.display import Displayed
-from icdcore.common.errors import InputError, pluralise, require_whole
+from icdcore.common.errors import InputError, pluralise, require_choice, require_whole
 from icdcore.common.progress import Progress, report, subtask
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
@@ -90,6 +90,12 @@ class LabelComparison(Displayed):
             }
         )
         return frame.iloc[np.lexsort((-scores[sure], label))].reset_index(drop=True)
+
+
+def labelled_by(table: Table, column: str) -> Table:
+    """The table with a column of its `row_data`, such as the store, as the rows' labels."""
+    require_choice("The rows' column", column, list(map(str, table.row_data)))
+    return table.with_row_data(labels=table.row_data[column])
 
 
 def compare_labels(

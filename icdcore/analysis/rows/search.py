@@ -84,6 +84,14 @@ def example_row(table: Table, item: str) -> int:
     return int(rows[np.abs(table.sizes[rows] - 3).argmin()])
 
 
+def example_items(model: Model, item: str) -> list[str]:
+    """The frequent items, nearest to `item` first: examples whose distances are not noise."""
+    table, own = model.table, model.table.positions([item])
+    frequent = np.lexsort((table.name_ranks, -table.counts))[: min(len(table.items) // 2 + 2, 300)]
+    frequent = frequent[frequent != own[0]]
+    return [table.items[i] for i in frequent[np.argsort(model.between(own, frequent)[0], kind="stable")]]
+
+
 def find_row(table: Table, name: str) -> int:
     """The position of the row with this id, such as an invoice number. Rows without ids count from 1."""
     names = pd.RangeIndex(1, table.row_count + 1) if table.row_ids is None else table.row_ids

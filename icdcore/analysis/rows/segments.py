@@ -147,6 +147,19 @@ class SegmentDistances(Displayed):
         return pluralise(len(self.segments), "segment")
 
 
+def two_halves(table: Table) -> tuple[Segment, Segment]:
+    """The earlier and the later half of the time that the rows cover, in whole months or days if possible."""
+    if table.times is None or (times := table.times.dropna().drop_duplicates().sort_values()).size < 2:
+        raise InputError("The rows have no two times. Name their column when reading, as in time='date'.")
+    steps = times.astype(str)
+    if times.dtype.kind == "M":
+        days = times.dt.normalize().drop_duplicates().dt.strftime("%Y-%m-%d")
+        steps = next((each for each in (days.str[:7], days) if each.nunique() >= 4), steps)
+    steps = steps.unique()
+    middle = len(steps) // 2
+    return Segment(start=steps[0], end=steps[middle - 1]), Segment(start=steps[middle], end=steps[-1])
+
+
 def share_words(here: float, there: float) -> str:
     """`31% against 12%`, with the decimals that small shares need."""
     decimals = int(np.clip(np.ceil(-np.log10(max(abs(here - there), 1e-9))) - 1, 0, 3))
