@@ -3,8 +3,8 @@
 import streamlit as st
 
 from icdcore.analysis.clustering.trees import tree
-from icdcore.analysis.rows.labels import LabelComparison, compare_labels
 from icdcore.analysis.rows.accuracy import label_accuracy
+from icdcore.analysis.rows.labels import LabelComparison, compare_labels
 from icdcore.common.progress import Progress, subtask
 from icdcore.figures import cards, profiles
 from icdcore.figures.base import colour_of
