@@ -158,12 +158,12 @@ def clusters(
             out.write(tree.to_newick().encode())
         return
     found = icdcore.cut(result, tree, count, height)
-    tell(found.notes)
+    tell([found.sentence, *found.notes])
     if output or not sys.stdout.isatty():
         write_table(found.to_frame(), "clusters", output)
         return
-    for number, names in enumerate(found.members, 1):
-        print(printable(f"{number}. {names[0]}" + (f": {', '.join(names[1:])}" if names[1:] else "")))
+    for number, (name, members) in enumerate(zip(found.names, found.members, strict=True), 1):
+        print(printable(f"{number}. {name}: {', '.join(members)}"))
 
 
 @_viewing
@@ -183,7 +183,7 @@ def report(
         if {"top", "min_count"} & chosen.keys():
             project = _showing_all(project)
         results = project.results()
-        page = icdcore.report.report(project.table, results, title=project.source.title, focus=focus)
+        page = icdcore.report.project_report(project, focus)
     _tell_notes(results)
     with replacing(output) as out:
         out.write(page.encode())

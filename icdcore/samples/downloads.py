@@ -72,8 +72,11 @@ def fetch(file: str, download: bool) -> Path:
         pooch.retrieve(remote.url, remote.sha256, file, path.parent, downloader=downloader)
         path.chmod(0o644)  # It arrives private, but it is public data, and accounts may share the cache.
     except requests.RequestException as error:
+        cause = "there is no network, or its server does not answer"
+        if error.response is not None:
+            cause = f"its server refused it ({error.response.status_code})"
         raise InputError(
-            f"Could not download {file}: there is no network, or its server does not answer. "
+            f"Could not download {file}: {cause}. "
             f"Try again later, or save {remote.url} under that name in the cache folder (ICD_CACHE)."
         ) from error
     except OSError as error:

@@ -109,6 +109,14 @@ def forget_closed_tabs(after_seconds: float) -> bool:
     return bool(ended)
 
 
+def forget_results() -> None:
+    """For when the visitor's file is replaced, since its results would keep its table alive."""
+    visit = visits.current()
+    CACHE.discard(list(visit.private_keys))
+    visit.private_keys.clear()
+    visit.held.clear()
+
+
 BUDGET.reclaimers += [CACHE.shrink, lambda _: forget_closed_tabs(0), lambda _: visits.release_idle()]
 
 

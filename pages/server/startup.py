@@ -12,7 +12,6 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
-from streamlit.web.server.server_util import get_display_address, get_url
 
 from icdcore.cli.launcher import rest_idle_blas
 from icdcore.figures.assets import PLOTLY_JS
@@ -43,19 +42,32 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     threading.Thread(target=_sweep, name="icdcore-sweep", daemon=True).start()
     if not st.get_option("server.headless"):
         # Streamlit opens a browser for a plain script, but not for an `st.App`.
-        address = get_url(get_display_address(st.get_option("server.address") or "localhost"))
-        threading.Timer(0.2, webbrowser.open, [address]).start()
+        threading.Timer(0.2, lambda: webbrowser.open(_own_address())).start()
     yield
+
+
+def _own_address() -> str:
+    host, port, base = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
+    host = "localhost" if host in (None, "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{host}:{port}/{base.strip('/')}".rstrip("/")
 
 
 def open_page() -> None:
     """Wait in sight for the libraries and the compiled loops."""
     waiting.reserve_bar()
+    with st.container(key="unseen-timer"):
+        _rerun_on_reconnecting()
     _begin()
     if not _ready.is_set():
         with waiting.bar() as progress:
             while not _ready.wait(0.05):
                 progress(*_stage)  # type: ignore[arg-type]
+
+
+@st.fragment(run_every=24 * 3600)
+def _rerun_on_reconnecting() -> None:
+    """Only a page with a timer runs again when its server is back. Another would drop its next upload."""
 
 
 def _begin() -> None:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
-from weakref import WeakSet
 
 import streamlit as st
 from streamlit import runtime
@@ -24,21 +23,9 @@ _visits: dict[str, Visit] = {}
 
 
 @dataclass(eq=False)
-class Download:
-    make: Callable[[], bytes | str] | None
-    needs: int
-
-    def __call__(self) -> bytes | str:
-        assert self.make, "The visit has ended."
-        with BUDGET.reserve(self.needs):
-            return self.make()
-
-
-@dataclass(eq=False)
 class Visit:
     belongings: dict[str, Any] = field(default_factory=dict)
     held: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Results in view, with their keys.
-    downloads: WeakSet[Download] = field(default_factory=WeakSet)
     private_keys: set[Hashable] = field(default_factory=set)  # What it has had computed since an upload.
     has_uploaded: bool = False
     last_run: float = field(default_factory=time.monotonic)
@@ -47,12 +34,10 @@ class Visit:
     def end(self) -> None:
         self.belongings.clear()
         self.held.clear()
-        for download in list(self.downloads):
-            download.make = None
 
 
 def current() -> Visit:
-    """A download runs apart from any page, and gets a visit that holds nothing."""
+    """Work apart from any page, such as a search, gets a visit that holds nothing."""
     context = get_script_run_ctx(suppress_warning=True)
     if context is None:
         return Visit()
@@ -82,13 +67,6 @@ def take_upload(file: UploadedFile) -> icdcore.reading.Upload:
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     current().has_uploaded = True
     return icdcore.reading.Upload(file.name, file.getvalue())
-
-
-def deferred(make: Callable[[], bytes | str], needs: int = 0) -> Callable[[], bytes | str]:
-    """For `st.download_button`: `make` runs within the budget, and is let go with the visit."""
-    download = Download(make, needs)
-    current().downloads.add(download)
-    return download
 
 
 def end_closed(after_seconds: float) -> list[Visit]:

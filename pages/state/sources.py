@@ -1,6 +1,5 @@
 """Where the data comes from: a sample, or the visitor's own files, which nobody else can see."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,15 +7,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+import streamlit as st
+
 from icdcore import samples
 from icdcore.cli.launch import Launch
 from icdcore.common.errors import InputError
-from icdcore.measures.model import Model
+from icdcore.common.home import APP_FOLDER
 from icdcore.project import Source, costs, query
-from icdcore.reading import Options, Reading, Upload, inspect, read_groups
+from icdcore.reading import Options, Upload, read_groups
 from icdcore.table import Table
 from pages.server import waiting
-from pages.server.cache import cached
+from pages.server.cache import cached, forget_results
+from pages.state import links
+from pages.state.loading import Data as Data
+from pages.state.loading import Request as Request
+from pages.state.loading import fingerprint, load, size
 from pages.state.settings import Choice
 from pages.state.store import kept, store
 
@@ -26,31 +31,12 @@ _PORTABLE = ("measures", "top", "data")  # What still makes sense on other data.
 
 
 @dataclass(frozen=True)
-class Request:
-    """A file and how to read it. A path only ever comes from the command line."""
-
-    file: Upload | Path
-    options: Options
-    fallback: Options | None = None  # For when the options, which came from a link, do not fit this file.
-
-
-@dataclass(frozen=True)
 class Attachment:
     """A products file or a groups file, and the options of `with_item_data`."""
 
     file: Upload | Path
     options: Mapping[str, Any]
     key: str
-
-
-@dataclass(frozen=True)
-class Data:
-    key: str  # Tells apart everything that the table or its notes depend on.
-    source: Source
-    table: Table
-    request: Request | None = None
-    reading: Reading | None = None
-    fitted: tuple[Model, ...] = ()
 
 
 @dataclass
@@ -108,7 +94,7 @@ def attach(side: Side, file: Upload | Path | None, options: Mapping[str, Any] | 
         files().attached.pop(place, None)
         store().forget(lambda key: key == side or (side, key) == ("products", "join"))
     else:
-        files().attached[place] = Attachment(file, options, repr((_fingerprint(file), options)))
+        files().attached[place] = Attachment(file, options, repr((fingerprint(file), options)))
 
 
 def attachment(side: Side) -> Attachment | None:
@@ -156,6 +142,8 @@ def download(name: str) -> None:
 def current() -> Data | None:
     """None while the chosen data is not here yet: a file to upload, or a sample to download."""
     _read_incoming()
+    if store().going_to:  # A saved project opens on its own page.
+        st.rerun()
     data = unjoined()
     files().showing = choice().value
     if data is None:
@@ -187,7 +175,7 @@ def _joined(data: Data, side: Side) -> Data:
 
     key, place = data.key + given.key, (choice().value, side)
     try:
-        table = cached((side, key), join, f"Reading {given.file.name}", side)
+        table = cached((side, key), join, f"Reading {given.file.name}", side, costs.reading(size(given.file)))
     except InputError as error:
         files().refused[place] = f"{given.file.name}: {error}"
         return data
@@ -203,11 +191,13 @@ def _read_incoming() -> None:
     if launch.file and not now.launched:
         request = Request(Path(launch.file), Options.of(launch.options))
         now.own, now.launched = _read(request), True
+        if now.own and now.own.saved and not store().choices:  # A reload keeps the choices in its address.
+            _restore(now.own)
         sides: dict[Side, str | None] = {"products": launch.products, "groups": launch.groups}
         for side, path in sides.items():
             if path:
                 options = launch.product_options if side == "products" else {}
-                now.attached[OWN, side] = Attachment(Path(path), options, _fingerprint(Path(path)))
+                now.attached[OWN, side] = Attachment(Path(path), options, fingerprint(Path(path)))
     if now.incoming is None:
         return
     if data := _read(now.incoming):
@@ -217,9 +207,9 @@ def _read_incoming() -> None:
 
 def _take(data: Data) -> None:
     """The work done so far stays, if this is much the same data: read another way, renamed, or a month on."""
-    now, before = files(), files().own
+    now, before, expected = files(), files().own, awaited()
     if before is None:
-        alike = awaited() is not None
+        alike = expected is not None
     else:
         known = sum(before.table.find(key) is not None for key in data.table.ids[:1000].tolist())
         same_file = before.request and data.request and before.request.file is data.request.file
@@ -228,36 +218,37 @@ def _take(data: Data) -> None:
     if choice().value != OWN:
         choice().set(OWN)
         switched()
-    if not alike:
+    restoring = data.saved is not None and expected != data.source.file
+    if restoring or not alike:
         now.showing = None
         switched()
         attach("products", None)
         attach("groups", None)
+    if restoring:
+        _restore(data)
+    if before and before.table is not data.table:
+        forget_results()
 
 
 def _read(request: Request) -> Data | None:
-    file, options = request.file, request.options.given()
-    key = repr((_fingerprint(file), options))
-    size = len(file.data) if isinstance(file, Upload) else file.stat().st_size if file.is_file() else 0
     try:
-        reading = cached(
-            ("reading", key),
-            lambda progress: inspect(file, progress=progress, **options),
-            f"Reading {file.name}",
-            needs=costs.reading(size),
-        )
+        return load(request)
     except InputError as error:
-        if request.fallback and options:
-            return _read(Request(file, request.fallback))
+        if request.fallback and request.options.given():
+            return _read(Request(request.file, request.fallback))
         record_failure(request, error)
         return None
-    return Data(key, Source(file=file.name, options=options), reading.table, request, reading)
 
 
-def _fingerprint(file: Upload | Path) -> str:
-    if isinstance(file, Upload):
-        return file.name + hashlib.sha256(file.data).hexdigest()
-    return repr((file, *([file.stat().st_mtime_ns, file.stat().st_size] if file.is_file() else [])))
+def _restore(data: Data) -> None:
+    """Make a saved project's choices, and go to the page on which it was saved."""
+    assert data.saved
+    # The file stands for all the files that it was made from, and a sample's presets are spelt out.
+    choices, focus = replace(data.saved, source=data.source).to_query(), data.saved.source.focus
+    page = choices.pop("page", [""])[-1]
+    store().follow_link(({"item": [focus]} if focus else {}) | choices)
+    if page in {file.parent.name for file in APP_FOLDER.glob("pages/*/page.py")}:
+        links.go(page)
 
 
 def _linked() -> Source:

@@ -17,7 +17,7 @@ def show() -> None:
         text.say(
             f"This link was made on the file “{linked}”. Upload it to restore the view."
             if linked
-            else "Upload baskets, a till export, a 0/1 table or a survey. The Data page shows how it is read."
+            else "Upload baskets, a till export, a 0/1 table, a survey or a saved project."
         )
         uploader("Your file", "missing")
         return

@@ -1,10 +1,12 @@
 """The end of every page: the report, a link, and the Python behind what it shows."""
 
+import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
+from icdcore.project import costs, saved
 from icdcore.reading import Upload
 from icdcore.report.sections import Section
 from pages.state.screen import screen
@@ -25,6 +27,7 @@ def footer(workspace: Workspace) -> None:
     with st.container(horizontal=True, gap="xsmall", key="footer"):
         if workspace.measures and len(workspace.table.items) > 1:
             _report(workspace)
+        _save(workspace)
         _link(workspace)
     panel = st.expander("Python for this view", icon=":material/code:", key="panel-python", on_change="rerun")
     if panel.open:
@@ -46,6 +49,20 @@ def _report(workspace: Workspace) -> None:
 
     holds = "This screen and the others that you have looked at, in one file that opens offline."
     downloads.file_button("Report (HTML)", "report.html", make, help=holds)
+
+
+def _save(workspace: Workspace) -> None:
+    page = screen().page
+
+    def make() -> bytes:
+        return saved.to_bytes(replace(workspace, pages={**workspace.pages, "page": [page]}))
+
+    name = re.sub(r"\W+", "-", workspace.source.sample or workspace.source.title.partition(".")[0])
+    holds = "One file with all of your choices, to open again here. It contains the data, every row of it."
+    needs = costs.saving(workspace.original)
+    downloads.file_button(
+        "Save project", f"{name or 'project'}.icd", make, needs, help=holds, icon=":material/save:"
+    )
 
 
 def _link(workspace: Workspace) -> None:
