@@ -90,7 +90,9 @@ def controls(workspace: Workspace) -> Trial:
         measure = Choice("lab.measure", iterated, "icd").buttons("Measure")
         in_use = workspace.parameters(measure)
         used = in_use.get("kernel", default_kernel(measure))
-        default = f"{float(in_use['sharpness']):.17g}" if in_use.get("sharpness", AUTO) != AUTO else AUTO
+        default = (
+            str(in_use["sharpness"]).removesuffix(".0") if in_use.get("sharpness", AUTO) != AUTO else AUTO
+        )
         sharpness = Text(f"lab.{measure}.sharpness", default, check_sharpness)
         families = Choice(f"lab.{measure}.kernel", _FAMILIES, used if isinstance(used, str) else "shaped")
         family = families.buttons("Kernel", partial(sharpness.set, AUTO))
@@ -113,6 +115,8 @@ def controls(workspace: Workspace) -> Trial:
         trial = Trial(workspace, table, measure, kernel, chosen)
         label = "In use on every page" if trial.in_use else "Use on every page"
         st.button(label, "lab-apply", on_click=trial.apply, disabled=trial.in_use, width=180)
+    if others := {k: v for k, v in trial.parameters.items() if k not in ("kernel", "sharpness")}:
+        text.caption(f"With the sidebar's {parameters.describe(others)}.")
     if table is not workspace.table:
         text.caption(
             f"To stay quick, the lab measures {workspace.view_words} on their own. "

@@ -7,8 +7,10 @@ from icdcore.analysis.pairs.disagreement import common_neighbours
 from icdcore.common.errors import pluralise
 from icdcore.figures import cards, iterations
 from icdcore.figures.colour_scale import Scale
+from icdcore.measures import MEASURES
 from pages.lab.controls import Trial
-from pages.state.settings import Choice, Number, Several
+from pages.state.items import Items
+from pages.state.settings import Choice, Number
 from pages.state.workspace import Workspace
 from pages.widgets import heatmaps, text
 from pages.widgets.charts import chart
@@ -17,8 +19,13 @@ from pages.widgets.charts import chart
 def show(workspace: Workspace, trial: Trial) -> None:
     item = workspace.item().value
     left, right = st.columns(2, gap="medium")
-    with right:
-        start = Choice("lab.start", {"equal": "Equal distances", "random": "Random"}).buttons("Start from")
+    takes_starts = any(parameter.name == "starts" for parameter in MEASURES[trial.measure].parameters)
+    start = None
+    if takes_starts:
+        with right:
+            start = Choice("lab.start", {"equal": "Equal distances", "random": "Random"}).buttons(
+                "Start from"
+            )
     result = trial.result("stepped", start=start, starts=None, keep_steps=True)
     run = run_of(result)
     with left:
@@ -28,20 +35,23 @@ def show(workspace: Workspace, trial: Trial) -> None:
         scale = Scale.by_rank(result.values)
         heatmaps.matrix("step", run.steps[now], result.items, trial.order(), key, zoom="lab", scale=scale)
     with right:
-        nearest = result.nearest_names(item)
         # From the automatic result, so that the choice stays put while the kernel moves.
         automatic = common_neighbours(trial.automatic(), item, trial.table.counts)
         first = [automatic[0], automatic[len(automatic) // 2], automatic[-1]]
-        others = Several("lab.paths", nearest, dict.fromkeys(first)).select("Follow its distance to")
-        paths = paths_of(result, [(item, other) for other in others])
+        others = Items("lab.paths", trial.table, dict.fromkeys(first)).select("Follow its distance to")
+        paths = workspace.compute("paths", paths_of, result, [(item, other) for other in others])
         chart("paths", "The distances of the chosen pairs", iterations.pair_paths(paths, now))
         text.notes([run.sentence], "note" if run.converged else "warning")
+    if takes_starts:
+        _starts(trial)
 
+
+def _starts(trial: Trial) -> None:
     text.heading("Do random starts meet?")
     left, right = st.columns(2, gap="medium")
     with right:
         starts = Number("lab.starts", 2, 10, 4).input("Random starts", width=160)
-        several = run_of(trial.result("several", starts=starts))
+        several = run_of(trial.result("several", start=None, starts=starts))
         ends = several.fixed_points
         text.say(f"{starts} starts ended on {pluralise(len(ends), 'point')}.")
         rows = [

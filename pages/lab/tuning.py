@@ -23,43 +23,37 @@ _SHOWN = 8
 
 def show(workspace: Workspace, trial: Trial) -> None:
     result, item, colour = trial.result(), workspace.item().value, colour_of(trial.measure)
-    run, key, order = run_of(result), workspace.key(result), trial.order()
+    run, key = run_of(result), workspace.key(result)
+    workspace.compute("nearest", result.neighbours, item, _SHOWN)
+    pinned = _pin(trial)
+    with st.container(key="pinned"):  # Always there, so that the charts below it are not drawn anew.
+        if pinned:
+            _against(workspace, trial, pinned.result("pinned"), result, item)
     top, bottom = st.columns(3), st.columns(3)
     with top[0]:
         text.label("The kernel, over the distances")
-        chart(
-            "kernel",
-            "The kernel's curve",
-            lambda: iterations.kernel_curve(kernel_view(result), colour),
-            key=key,
-        )
+        chart("kernel", "The kernel", lambda: iterations.kernel_curve(kernel_view(result), colour), key=key)
     with top[1]:
         text.label("All pairs, in a fixed order")
-        heatmaps.matrix("lab", result.values, result.items, order, key)
+        heatmaps.matrix("lab", result.values, result.items, trial.order(), key)
     with top[2]:
-        neighbours.item_cards(
-            "lab", item, [cards.neighbours(result, item, _SHOWN, title=f"Nearest to {item}")]
-        )
+        nearest = cards.neighbours(result, item, _SHOWN, title=f"Nearest to {item}")
+        neighbours.item_cards("lab", item, [nearest])
     with bottom[0]:
-        weights = weights_of(result, item)
+        weights = workspace.compute("weights", weights_of, result, item)
         text.label(f"{item} keeps {weights[item]:.0%} of its weight")
         rest = {str(name): share for name, share in weights.drop(item).head(_SHOWN).items()}
-        text.html(cards.item_bars(rest, colour))
-        text.caption("The items that get most of the rest.")
+        text.html(cards.item_bars(rest, colour) + '<p class="icd-caption">These get most of the rest.</p>')
     with bottom[1]:
         text.label("Convergence")
-        chart(
-            "convergence",
-            "The largest change in each iteration",
-            iterations.convergence({trial.measure: run}, 246),
-        )
+        changes = iterations.convergence({trial.measure: run}, 246)
+        chart("convergence", "The largest change in each iteration", changes)
     with bottom[2]:
         _collapse(trial, run)
-    _pinned(workspace, trial, result, item)
 
 
 def _collapse(trial: Trial, run: Run) -> None:
-    text.label("Collapse check")
+    text.label("Does it say more than basket size?")
     found = run.collapse
     text.facts(
         {"on one axis": f"{found.axis_share:.0%}", "ρ with basket size": f"{found.size_correlation:.2f}"}
@@ -68,12 +62,12 @@ def _collapse(trial: Trial, run: Run) -> None:
         [f"{found.verdict}.", run.sentence], "warning" if found.collapsed or not run.converged else "note"
     )
     if found.collapsed and trial.sharpness != AUTO:
-        st.button(
-            "Use the automatic setting", on_click=Text(f"lab.{trial.measure}.sharpness").set, args=(AUTO,)
-        )
+        sharpness = Text(f"lab.{trial.measure}.sharpness")
+        st.button("Use the automatic setting", on_click=sharpness.set, args=(AUTO,))
 
 
-def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) -> None:
+def _pin(trial: Trial) -> Trial | None:
+    """The pinned setting, unless it is the one being tried."""
     kernel = Text(f"lab.{trial.measure}.pin.kernel", "", kernel_from)
     sharpness = Text(f"lab.{trial.measure}.pin", "", check_sharpness)
 
@@ -81,41 +75,36 @@ def _pinned(workspace: Workspace, trial: Trial, result: Distances, item: str) ->
         kernel.set(kernel_text(setting.kernel) if setting else None)
         sharpness.set(setting.sharpness if setting else None)
 
-    pinned = (
-        replace(trial, kernel=kernel_from(kernel.value), sharpness=sharpness.value)
-        if kernel.value and sharpness.value
-        else None
-    )
+    pinned = None
+    if kernel.value and sharpness.value:
+        pinned = replace(trial, kernel=kernel_from(kernel.value), sharpness=sharpness.value)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Pin this setting",
-            icon=":material/push_pin:",
-            on_click=pin,
-            args=(trial,),
-            disabled=pinned == trial,
-        )
+        icon = ":material/push_pin:"
+        st.button("Pin this setting", icon=icon, on_click=pin, args=(trial,), disabled=pinned == trial)
         if pinned:
             st.button("Unpin", on_click=pin, args=(None,))
-        text.caption(
-            f"Pinned: {pinned.words}." if pinned else "Pin a setting to compare the next one with it."
-        )
-    if pinned is None or pinned == trial:
-        return
-    before = pinned.result("pinned")
-    change = workspace.derive(
-        ("change", item), [before, result], lambda _: change_between(before, result, item, _SHOWN)
+            text.caption(f"Pinned: {pinned.words}.")
+        else:
+            text.hint("Pin a setting to compare the next one with it.")
+    return None if pinned == trial else pinned
+
+
+def _against(workspace: Workspace, trial: Trial, before: Distances, now: Distances, item: str) -> None:
+    change = workspace.compute("change", change_between, before, now, item, _SHOWN)
+    kept = min(_SHOWN, len(now) - 1) - len(change.lost)
+    text.say(
+        f"{item} keeps {kept} of its {kept + len(change.lost)} nearest. "
+        f"Over all pairs, the two orders correlate at {change.rank_agreement:.2f}."
     )
     left, right = st.columns([1, 2])
     with left:
         text.label("Now nearer (blue) or farther (red)")
         look = {"scale": Scale.diverging(change.difference), "quantity": "change"}
-        key, order = workspace.key(before, result), trial.order()
-        heatmaps.matrix("difference", change.difference, result.items, order, key, zoom="lab", **look)
+        key = workspace.key(before, now)
+        heatmaps.matrix("difference", change.difference, now.items, trial.order(), key, zoom="lab", **look)
     with right:
-        counts = {"neighbours gained": str(len(change.gained)), "lost": str(len(change.lost))}
-        text.facts({"rank agreement": f"{change.rank_agreement:.2f}"} | counts)
         lists = [
             cards.neighbours(before, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "Pinned"),
-            cards.neighbours(result, item, _SHOWN, dict.fromkeys(change.gained, "gained"), "Now"),
+            cards.neighbours(now, item, _SHOWN, dict.fromkeys(change.gained, "gained"), "Now"),
         ]
         neighbours.item_cards("pinned", item, lists)

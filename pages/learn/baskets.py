@@ -4,6 +4,7 @@ import streamlit as st
 
 from icdcore.common.errors import InputError
 from icdcore.figures import worksheets
+from icdcore.figures.base import text_width
 from icdcore.table import Table
 from icdcore.teaching.baskets import DOZEN, MOST_CHARACTERS, read_baskets, toggled
 from pages.learn.frame import short_text
@@ -21,14 +22,18 @@ def editor() -> Table:
     return read_baskets(_TYPED.value)
 
 
+def _menu_width(table: Table) -> int:
+    return max(135, 62 + round(1.3 * max(map(text_width, table.items))))
+
+
 def first_item(table: Table, label: str) -> str:
-    return Choice(f"learn.{NAME}.a", table.items).select(label, width=135)
+    return Choice(f"learn.{NAME}.a", table.items).select(label, width=_menu_width(table))
 
 
 def pair(table: Table) -> tuple[str, str]:
     first = first_item(table, "Item A")
     others = [item for item in table.items if item != first]
-    return first, Choice(f"learn.{NAME}.b", others).select("Item B", width=135)
+    return first, Choice(f"learn.{NAME}.b", others).select("Item B", width=_menu_width(table))
 
 
 def grid(table: Table, marked: tuple[str, ...] = ()) -> None:

@@ -61,14 +61,14 @@ class Items(Setting[list[str]]):
 
 
 class _Searches(dict[str, Served]):
-    """By table. A page searches at most two: that before the filters on items, and that after."""
+    """By table. A page searches at most three: before the filters on items, after them, and the view."""
 
     def url_for(self, table: Table) -> str:
         served = self.pop(table.digest, None) or Served(
             partial(_matches, table, cache(partial(Finder, table)))
         )
         self[table.digest] = served
-        if len(self) > 2:
+        if len(self) > 3:
             del self[next(iter(self))]
         return served.url
 

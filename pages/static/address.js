@@ -5,7 +5,11 @@ const scroller = () => document.querySelector("[data-testid=stMain]");
 function watch() {
   const trail = {};
   const rememberScroll = () => history.replaceState({ ...history.state, scroll: scroller()?.scrollTop }, "");
-  addEventListener("keydown", ({ key }) => key === "Enter" && rememberScroll(), true);
+  addEventListener("keydown", (event) => {
+    if (event.key === "Enter") rememberScroll();
+    // A box reports its text on being left. Escape would take a popover away before that.
+    if (event.key === "Escape" && event.target.tagName === "TEXTAREA") event.target.blur();
+  }, true);
   addEventListener("pointerdown", ({ target, pointerId }) => {
     rememberScroll();
     // Leaving a box starts a run, which may move the button from under the pointer before it is let go.
