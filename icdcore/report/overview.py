@@ -10,6 +10,7 @@ from icdcore.analysis.pairs.comparison import Comparison
 from icdcore.analysis.rows.labels import compare_labels
 from icdcore.figures import cards, comparisons, dendrograms, heatmaps, iterations
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
+from icdcore.figures.outlines import outline
 from icdcore.measures.matrix import Distances
 from icdcore.report.sections import Block
 from icdcore.table import Table
@@ -54,10 +55,12 @@ def clusters(result: Distances, chosen: Clusters | None) -> Iterator[Block]:
     yield Block("title", "How do the items group?")
     yield Block("choice", f"Measure: {title_of(found.tree.measure)}")
     yield Block("choice", f"Linkage: {found.tree.linkage}")
+    yield Block("markup", f'<p class="icd-say">{escape(found.sentence)}</p>')
     yield Block("label", cards.label("The tree"))
     yield _chart("dendrogram", dendrograms.dendrogram(found))
-    yield Block("label", cards.label("The clusters"))
-    yield Block("markup", cards.cluster_list(found))
+    if named := outline(found):
+        yield Block("label", cards.label("The clusters"))
+        yield Block("markup", named)
 
 
 def labels(table: Table, result: Distances) -> Iterator[Block]:

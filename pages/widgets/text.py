@@ -45,7 +45,7 @@ def caption(words: str) -> None:
 
 def hint(words: str) -> None:
     """A caption about using the page, which the report leaves out."""
-    st.html(f'<p class="icd-caption">{escape(words)}</p>')
+    st.html(f'<p class="icd-caption icd-hint">{escape(words)}</p>')
 
 
 def notes(lines: Iterable[str], kind: str = "note") -> None:

@@ -64,12 +64,15 @@ def _group_sizes(table: Table, level: str) -> dict[str, int]:
 
 
 def _first_view(workspace: Workspace, kind: str) -> View:
-    """Each kind starts from the item in focus."""
+    """Each kind starts from the item in focus. A selection starts as the items in view, if they are few."""
     table, item = workspace.table, workspace.item().value
     if kind == "group":
         return _group_view(workspace, table.levels[(len(table.levels) - 1 + (len(table.items) > 500)) // 2])
     if kind == "selection":
-        return View(selection=tuple(dict.fromkeys([item, *table.by_frequency[:2]]))[:2])
+        few = len(workspace.items) <= _MOST_LISTED
+        return View(
+            selection=tuple(workspace.items if few else dict.fromkeys([item, *table.by_frequency[:2]]))
+        )
     return View(around=item) if kind == "around" else View()
 
 

@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -115,3 +116,37 @@ def test_the_sidebar_makes_way_for_a_lesson_and_comes_back_as_it_was(visit):
     assert user.page.get_by_test_id("stSidebar").is_hidden()
     assert user.go("Compare").card("jaccard") == [("b", "0.333")]
     assert user.widget("top").locator("input").input_value() == "2" and user.widget("data").is_visible()
+
+
+def test_each_edit_stays_whatever_was_done_with_the_box_before(visit):
+    visitor = visit("learn").click("Type baskets")
+    visitor.page.keyboard.press("Escape")
+    for basket in (1, 2, 3):
+        press(visitor, f"[aria-label='Pepsi in basket {basket}']")
+    assert visitor.facts()["with both, f(AB)"] == "3"
+    visitor.click("Type baskets").widget("learn.baskets.typed").locator("textarea").fill("a, b\na, c")
+    visitor.page.keyboard.press("Escape")
+    assert visitor.settle().facts()["baskets, n"] == "2"
+    press(visitor.click("Reset"), "[aria-label='Pepsi in basket 1']")
+    assert (visitor.facts()["baskets, n"], visitor.facts()["with both, f(AB)"]) == ("12", "1")
+
+
+def test_the_largest_edit_fits_a_projector_with_every_name_whole(visit):
+    names = [f"Sparkling water bottle {number}" for number in range(10)]
+    typed = quote("\n".join(", ".join(names[row % 5 * 2 :][:2] + names[: row % 3 * 2]) for row in range(16)))
+    cut_short = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    visitor = visit("learn", **PROJECTOR)
+    for step in ("overlap", "probes", "distance", "distance&learn.step=similarity"):
+        visitor.open(f"learn?learn.baskets.typed={typed}&learn.lesson={step}")
+        prompt = visitor.page.locator(".icd-try").bounding_box()
+        assert prompt["y"] + prompt["height"] <= 720, step
+        assert (
+            visitor.page.locator(".st-key-lesson :is(th, input[role=combobox])").evaluate_all(cut_short) == 0
+        )
+
+
+def test_a_phone_keeps_the_menu(visit):
+    visitor = visit("learn", viewport={"width": 390, "height": 720})
+    visitor.page.get_by_test_id("stExpandSidebarButton").click()
+    visitor.page.get_by_test_id("stSidebarNav").get_by_text("Compare", exact=True).click()
+    assert "Which items are alike?" in visitor.settle().text()
