@@ -65,5 +65,5 @@ class Section:
 
 
 def _place_for(chart: dict[str, str]) -> str:
-    name, description = escape(chart["name"]), escape(chart.get("description", ""))
+    name, description = escape(chart.get("name", "chart")), escape(chart.get("description", ""))
     return f'<div class="icd-chart" data-name="{name}" role="img" aria-label="{description}"></div>'

@@ -21,6 +21,7 @@ def show(workspace: Workspace, trial: Trial) -> None:
     swept = workspace.on_request("Run the sweep", "swept", sweep, table, trial.measure, **kernel)
     if swept is None:
         return
+    text.say(swept.sentence)
     best, auto = swept.best_score, swept.auto_score
     with st.container(horizontal=True, vertical_alignment="center"):
         text.facts(
@@ -32,7 +33,8 @@ def show(workspace: Workspace, trial: Trial) -> None:
             }
         )
         chosen = replace(trial, sharpness=f"{swept.best:g}")
-        st.button("Use the best", type="primary", on_click=chosen.apply)
+        if swept.improves:
+            st.button("Use the best", type="primary", on_click=chosen.apply)
     charts = iterations.sweep_charts(swept, trial.measure)
     places = [*st.columns(2), *st.columns(2)]
     for number, (heading, figure) in enumerate(charts.items()):

@@ -19,14 +19,15 @@ def open_workspace() -> Workspace | None:
         return None
     now, problems = store(), dict[str, str]()
     choices = now.choices | {"data": [data.source.sample or sources.OWN]}
-    found = Workspace.from_query(data.table, choices, problems, data=data, fitted=data.fitted, cache=_cache)
+    extras = {"data": data, "script": screen().script, "fitted": data.fitted, "cache": _cache}
+    found = Workspace.from_query(data.table, choices, problems, **extras)
     for key, expected in problems.items():
         now.reject(key, expected)
     asked = cast("Workspace", replace(found, source=data.source))
     workspace = _usable_view(_usable_filters(asked))
     asked.change(filters=workspace.filters, view=workspace.view, settings=workspace.settings)
 
-    script, table = screen().script, workspace.table
+    script, table = workspace.script, workspace.table
     script.know(table, "table", (table.digest, *table.notes))
     script.know(workspace, "project", (workspace.basis, repr(workspace.view)))
     screen().workspace = workspace

@@ -10,6 +10,7 @@ from icdcore.analysis.clustering import trees
 from icdcore.analysis.pairs.comparison import Comparison
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
+from icdcore.export.script import Script
 from icdcore.measures import MEASURES, require_comparable
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
@@ -30,6 +31,7 @@ TITLES = {name: measure.title for name, measure in MEASURES.items()}
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Workspace(Project):
     data: Data
+    script: Script
 
     def change(self, **choices: Any) -> None:
         """From a callback: other `filters`, `view`, `measures` or `settings`, from the next run on."""
@@ -64,7 +66,7 @@ class Workspace(Project):
 
     def key(self, *known: object) -> Hashable:
         """Everything that these results, models or computed values depend on: a chart's `key`."""
-        return screen().script.express(known).key
+        return self.script.express(known).key
 
     def model(self, measure: str | None = None, parameters: Parameters | None = None) -> Model:
         model = super().model(measure, parameters)
@@ -124,14 +126,14 @@ class Workspace(Project):
     def _know(
         self, value: object, method: str, measure: str, given: Parameters | None, key: Hashable
     ) -> None:
-        script = screen().script
+        script = self.script
         arguments = [measure] if given is None or given == self.parameters(measure) else [measure, given]
         script.know(value, f"project.{method}({', '.join(script.express(a).text for a in arguments)})", key)
 
     def _step(
         self, name: str, label: str | None, function: Callable[..., Any], given: Any, named: Any
     ) -> Any:
-        needs, script = named.pop("needs", 0), screen().script
+        needs, script = named.pop("needs", 0), self.script
         call = script.call(function, *given, **named)
 
         def run(progress: Progress) -> Any:
