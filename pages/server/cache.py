@@ -6,6 +6,8 @@ Keys here hold a digest of the whole table and every setting.
 
 import sys
 import threading
+import time
+from asyncio import AbstractEventLoop
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
@@ -16,7 +18,7 @@ from cachetools import LRUCache
 
 from icdcore.common.progress import Progress
 from icdcore.table import Table
-from pages.server import visits, waiting
+from pages.server import machine, visits, waiting
 from pages.server.budget import BUDGET, MB
 
 Value = TypeVar("Value")
@@ -102,9 +104,9 @@ def size_of(value: object) -> int:
 CACHE = Cache(min(BUDGET.size // 2, _LARGEST_CACHE))
 
 
-def forget_closed_tabs(after_seconds: float) -> bool:
+def forget_closed_tabs(after_seconds: float, loop: AbstractEventLoop) -> bool:
     """An upload ends with its visit, and so does all that was computed from it."""
-    ended = visits.end_closed(after_seconds)
+    ended = visits.end_closed(after_seconds, loop)
     CACHE.discard([key for visit in ended for key in list(visit.private_keys)])
     return bool(ended)
 
@@ -115,9 +117,22 @@ def forget_results() -> None:
     CACHE.discard(list(visit.private_keys))
     visit.private_keys.clear()
     visit.held.clear()
+    visit.callbacks.clear()
 
 
-BUDGET.reclaimers += [CACHE.shrink, lambda _: forget_closed_tabs(0), lambda _: visits.release_idle()]
+def keep_tidy(loop: AbstractEventLoop) -> None:
+    """Runs beside the server's `loop` for good."""
+    BUDGET.reclaimers += [
+        CACHE.shrink,
+        lambda _: forget_closed_tabs(0, loop),
+        lambda _: visits.release_idle(),
+    ]
+    while True:
+        time.sleep(1)
+        # A little before Streamlit's own time is up, after which a session can no longer be closed.
+        if forget_closed_tabs(0.8 * st.get_option("server.disconnectedSessionTTL"), loop):
+            time.sleep(1)
+            machine.give_back_memory()
 
 
 def cached(

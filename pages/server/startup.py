@@ -1,7 +1,7 @@
 """From the command to the first chart. Nothing heavy is imported here: a thread does that meanwhile."""
 
+import asyncio
 import threading
-import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,11 +15,10 @@ from starlette.routing import Route
 
 from icdcore.cli.launcher import rest_idle_blas
 from icdcore.figures.assets import PLOTLY_JS
-from pages.server import machine, waiting
+from pages.server import waiting
 from pages.server.gate import Gate
 from pages.static import frontend
 
-_SWEEP_SECONDS = 2
 _ready = threading.Event()
 _once = threading.Lock()
 _stage = [0.0, "Loading the libraries"]
@@ -39,7 +38,7 @@ MIDDLEWARE = [Middleware(Gate)]
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     _begin()
-    threading.Thread(target=_sweep, name="icdcore-sweep", daemon=True).start()
+    threading.Thread(target=_keep_tidy, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         # Streamlit opens a browser for a plain script, but not for an `st.App`.
         threading.Timer(0.2, lambda: webbrowser.open(_own_address())).start()
@@ -86,11 +85,6 @@ def _warm_up() -> None:
         _ready.set()
 
 
-def _sweep() -> None:
+def _keep_tidy(loop: asyncio.AbstractEventLoop) -> None:
     _ready.wait()
-    from pages.server.cache import forget_closed_tabs
-
-    while True:
-        time.sleep(_SWEEP_SECONDS)
-        if forget_closed_tabs(st.get_option("server.disconnectedSessionTTL")):
-            machine.give_back_memory()
+    import_module("pages.server.cache").keep_tidy(loop)

@@ -1,9 +1,14 @@
-"""What each visitor holds, kept where it can be let go. Streamlit keeps a closed tab's state indefinitely."""
+"""What each visitor holds, kept where it can be let go.
+
+Left alone, Streamlit keeps every upload and callback of a visit, and a closed tab's until another closes.
+Its documented names cannot end those, so this module alone reaches into its runtime.
+"""
 
 from __future__ import annotations
 
+import asyncio
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +31,7 @@ _visits: dict[str, Visit] = {}
 class Visit:
     belongings: dict[str, Any] = field(default_factory=dict)
     held: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Results in view, with their keys.
+    callbacks: dict[str, Callable[[], object]] = field(default_factory=dict)
     private_keys: set[Hashable] = field(default_factory=set)  # What it has had computed since an upload.
     has_uploaded: bool = False
     last_run: float = field(default_factory=time.monotonic)
@@ -34,6 +40,7 @@ class Visit:
     def end(self) -> None:
         self.belongings.clear()
         self.held.clear()
+        self.callbacks.clear()
 
 
 def current() -> Visit:
@@ -54,6 +61,12 @@ def belongings() -> dict[str, Any]:
     return current().belongings
 
 
+def callback(name: str, function: Callable[[], object]) -> Callable[[], object]:
+    """For a widget: it calls the latest `function` of this name, and keeps no earlier table alive."""
+    current().callbacks[name] = function
+    return lambda: current().callbacks.get(name, lambda: None)()
+
+
 def upload_limit_mb() -> int:
     """The largest file that the budget could read."""
     fitting = BUDGET.largest_work // costs.reading(MB)
@@ -69,13 +82,18 @@ def take_upload(file: UploadedFile) -> icdcore.reading.Upload:
     return icdcore.reading.Upload(file.name, file.getvalue())
 
 
-def end_closed(after_seconds: float) -> list[Visit]:
+def end_closed(after_seconds: float, loop: asyncio.AbstractEventLoop) -> list[Visit]:
     """Ends the visits whose tabs have been gone so long. Until then, a lost connection loses nothing."""
+
+    async def close(session: str) -> None:
+        runtime.get_instance().close_session(session)
+
     ended = []
     for session, visit in list(_visits.items()):
-        if not runtime.exists() or runtime.get_instance().is_active_session(session):
+        if runtime.get_instance().is_active_session(session):
             visit.last_connected = time.monotonic()
         elif time.monotonic() - visit.last_connected >= after_seconds and _visits.pop(session, None):
+            asyncio.run_coroutine_threadsafe(close(session), loop).result()
             visit.end()
             ended.append(visit)
     return ended

@@ -145,7 +145,7 @@ def count(*_):
     gc.collect()
     parts = {id(part): part for holder in gc.get_objects() for part in (holder, *gc.get_referents(holder))}
     files = sum(type(p) is bytes and p.startswith(b"private") for p in parts.values())
-    tables = sum(type(p).__name__ == "Table" and any("private" in i for i in p.items) for p in parts.values())
+    tables = sum(type(p) is icdcore.Table and any("private" in i for i in p.items) for p in parts.values())
     print(f"holding {files} {tables}", flush=True)
 signal.signal(signal.SIGUSR1, count)
 icdcore.cli.main()
@@ -165,12 +165,13 @@ def test_an_upload_and_its_table_end_when_replaced_and_with_the_tab(visit):
     def command(port):
         return [sys.executable, "-c", _COUNTING_UPLOADS, "--port", str(port), "--no-browser"]
 
-    with serving(command=command, environment={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
+    with serving(command=command, environment={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "10"}) as server:
         user = visit("", server.url)
         for number in range(3):
-            user.upload("mine.csv", f"private{number},jam\n".encode() + BASKETS)
+            user.upload("mine.csv", f"private{number},jam\n".encode() + BASKETS).go("Data").go("Compare")
         assert comes_to_hold(server, "1 1"), server.log()
         user.page.close()
+        visit("", server.url)  # Streamlit holds on to the last session that it served.
         assert comes_to_hold(server, "0 0"), server.log()
 
 

@@ -8,7 +8,7 @@ import icdcore
 from tests.browser import driver
 from tests.browser.driver import serving
 
-CHOICES = "item=Lager&without=Chips&measures=jaccard&measures=icd&icd.sharpness=2&top=20"
+CHOICES = "item=Lager&without=Chips&measures=jaccard&measures=icd&icd.sharpness=2.5&top=20"
 
 
 def place(user):
@@ -28,7 +28,7 @@ def test_a_project_opens_as_it_was_saved_from_an_upload_the_command_and_python(v
         assert place(user.open("?item=Tea")) == ("/", {"item": ["Tea"]})
         assert "4,000" in user.go("Data").text()
 
-    expected = icdcore.distances(shop.keep(without=["Chips"]), "icd", sharpness=2)
+    expected = icdcore.distances(shop.keep(without=["Chips"]), "icd", sharpness=2.5)
     result = icdcore.Project.open(path).result("icd")
     assert result.values == pytest.approx(expected.subset(result.items).values) and len(result.items) == 20
 
