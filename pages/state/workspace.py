@@ -14,7 +14,7 @@ from icdcore.export.script import Script
 from icdcore.measures import MEASURES, require_comparable
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
-from icdcore.project import Parameters, Project, View
+from icdcore.project import Parameters, Project, View, costs
 from icdcore.project.query import SOURCE_KEYS
 from pages.server import cache
 from pages.state.items import Item
@@ -133,7 +133,7 @@ class Workspace(Project):
     def _step(
         self, name: str, label: str | None, function: Callable[..., Any], given: Any, named: Any
     ) -> Any:
-        needs, script = named.pop("needs", 0), self.script
+        needs, script = named.pop("needs", 0) or costs.analysing(self.table, given), self.script
         call = script.call(function, *given, **named)
 
         def run(progress: Progress) -> Any:
