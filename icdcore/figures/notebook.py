@@ -20,7 +20,7 @@ from icdcore.figures.iterations import convergence
 from icdcore.figures.maps import item_scatter
 from icdcore.measures.icd.run import Run
 
-_MATRIX_PIXELS, _PIXELS_A_NAME = 760, 10.5
+_MAP_PIXELS, _PIXELS_A_NAME, _NAMED_ITEMS = 760, 11, 100
 
 
 def plot(result: object) -> Any:
@@ -51,10 +51,12 @@ def _standing_alone(spec: Figure) -> Figure:
     """Settle what `draw.js` settles in a page: the size, the background and which names show."""
     layout = spec["layout"] | {"template": "none", "paper_bgcolor": "white"}
     meta = layout.get("meta", {})
-    if "aspect" in meta:
-        layout |= {"width": _MATRIX_PIXELS, "height": round(_MATRIX_PIXELS * meta["aspect"])}
-    named = meta.get("named", [])
-    room = layout["height"] * (0.7 if len(named) > 1 else 1)
+    named, room = meta.get("named", []), layout["height"]
+    if len(named) > 1:  # A matrix grows to hold its names.
+        room = max(_PIXELS_A_NAME * meta["items"], 300) if meta["items"] <= _NAMED_ITEMS else 500
+        layout |= {"width": room + 280, "height": round(1.2 * room) + 220}
+    elif "aspect" in meta:
+        layout |= {"width": _MAP_PIXELS, "height": round(_MAP_PIXELS * meta["aspect"])}
     for name in named:
         fits = meta["items"] * _PIXELS_A_NAME <= room
         layout[name] = layout[name] | {

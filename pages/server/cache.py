@@ -111,13 +111,14 @@ def forget_closed_tabs(after_seconds: float, loop: AbstractEventLoop) -> bool:
     return bool(ended)
 
 
-def forget_results() -> None:
-    """For when the visitor's file is replaced, since its results would keep its table alive."""
+def forget_results(but: object) -> None:
+    """For when the visitor's file is replaced: all that they hold `but` this would keep its table alive."""
     visit = visits.current()
     CACHE.discard(list(visit.private_keys))
     visit.private_keys.clear()
-    visit.held.clear()
-    visit.callbacks.clear()
+    kept = {name: thing for name, thing in visit.belongings.items() if thing is but}
+    visit.end()
+    visit.belongings |= kept
 
 
 def keep_tidy(loop: AbstractEventLoop) -> None:

@@ -227,7 +227,7 @@ def _take(data: Data) -> None:
     if restoring:
         _restore(data)
     if before and before.table is not data.table:
-        forget_results()
+        forget_results(but=now)
 
 
 def _read(request: Request) -> Data | None:
