@@ -25,6 +25,7 @@ from .analysis.pairs.disagreement import rank_moves as rank_moves
 from .analysis.pairs.evidence import neighbours as neighbours
 from .analysis.pairs.explanation import explain as explain
 from .analysis.pairs.meetings import Meetings as Meetings
+from .analysis.pairs.portrait import portrait as portrait
 from .analysis.pairs.substitutes import substitutes as substitutes
 from .analysis.rows.accuracy import label_accuracy as label_accuracy
 from .analysis.rows.changes import compare_neighbours as compare_neighbours

@@ -5,6 +5,7 @@ import json
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -29,19 +30,28 @@ def escape_plotly(text: object) -> str:
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
+def shortened(names: Iterable[object], longest: int) -> list[str]:
+    """Names cut in the middle. Where that would make two alike, they keep the place at which they differ."""
+    full, tail = [str(name) for name in names], longest // 3
+
+    def cut(name: str) -> str:
+        return name if len(name) <= longest else f"{name[: longest - tail - 1]}…{name[-tail:]}"
+
+    alike: dict[str, set[str]] = {}
+    for name in full:
+        alike.setdefault(cut(name), set()).add(name)
+    short = {name: words for words, group in alike.items() for name in group}
+    for group in (sorted(group) for group in alike.values() if len(group) > 1):
+        start = next(at for at in count() if group[0][at : at + 1] != group[-1][at : at + 1])
+        start = max(group[0].rfind(" ", 0, start) + 1, start - tail // 2, 1)
+        rests = shortened((name[start:] for name in group), max(longest - tail - 1, 6))
+        short |= {name: f"{name[:tail]}…{rest}" for name, rest in zip(group, rests, strict=True)}
+    return [short[name] for name in full]
+
+
 def labels(names: Iterable[object], longest: int = 40) -> list[str]:
-    """Plain names, shortened in the middle, and numbered where that made two alike."""
-    full = [str(name) for name in names]
-    tail = longest // 3
-    short = [
-        name if len(name) <= longest else f"{name[: longest - tail - 1]}…{name[-tail:]}" for name in full
-    ]
-    uses, seen = Counter(short), Counter[str]()
-    for position, name in enumerate(short):
-        if uses[name] > 1 and name != full[position]:
-            seen[name] += 1
-            short[position] = f"{name} #{seen[name]}"
-    return [escape_plotly(name) for name in short]
+    """`shortened` names for Plotly."""
+    return [escape_plotly(name) for name in shortened(names, longest)]
 
 
 def text_width(text: str) -> int:
@@ -65,14 +75,6 @@ def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
     """The largest groups get a colour each. The rest stay grey."""
     sizes = Counter(group for group in groups if group is not None)
     return dict(zip(sorted(sizes, key=lambda group: (-sizes[group], group)), PALETTE, strict=False))
-
-
-def cluster_colours(names: Sequence[str], numbers: Iterable[int]) -> dict[str, str]:
-    """From each item's cluster: the colours of the dendrogram, but only for the largest that has each."""
-    largest: dict[str, str] = {}
-    for (name, number), _ in Counter(zip(names, numbers, strict=True)).most_common():
-        largest.setdefault(nth_colour(number), name)
-    return {name: colour for colour, name in largest.items()}
 
 
 def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:

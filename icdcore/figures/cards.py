@@ -5,14 +5,11 @@ from html import escape
 
 import pandas as pd
 
-from icdcore.analysis.clustering.clusters import Clusters
 from icdcore.analysis.rows.labels import LabelComparison
 from icdcore.common.errors import pluralise
-from icdcore.figures.base import FIRST, GREY, colour_of, nth_colour, text_width, title_of
+from icdcore.figures.base import FIRST, GREY, colour_of, text_width, title_of
 from icdcore.measures import MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
-
-_UNDIVIDED = 8  # A cluster of up to this many items is listed on one line.
 
 
 def label(words: str, colour: str = "") -> str:
@@ -149,28 +146,6 @@ def nearest_rows(result: Distances, found: pd.DataFrame, basket: Sequence[str]) 
     columns["Distance"] = map(number, found["distance"])
     body = table(list(columns), zip(*columns.values(), strict=True))
     return card(heading_of(result), "", body, colour_of(result.measure), key=result.measure)
-
-
-def cluster_list(clusters: Clusters, stability: Sequence[float] | None = None) -> str:
-    """Each cluster under its most typical item, a line a subcluster. Lone items share an entry at the end."""
-    entries, alone = [], []
-    for position, (names, parts) in enumerate(zip(clusters.members, clusters.subclusters, strict=True)):
-        if len(names) == 1:
-            alone += names
-            continue
-        tag = f"{len(names):,} items"
-        if stability is not None:
-            tag += f" · stability {stability[position]:.2f}"
-        lines = [_joined(names[1:])]
-        if len(names) > _UNDIVIDED:
-            lines = [
-                f"<strong>{escape(part[0])}</strong> · {_joined(part[1:])}" for part in parts if part[1:]
-            ]
-            lines.append(_joined([part[0] for part in parts if not part[1:]]))
-        entries.append(_entry(names[0], tag, lines, nth_colour(position)))
-    if alone:
-        entries.append(_entry("On their own", f"{len(alone):,}", [_joined(alone)], GREY))
-    return f'<ul class="icd-clusters">{"".join(entries)}</ul>'
 
 
 def typical_items(found: LabelComparison, most: int = 5) -> str:

@@ -110,8 +110,15 @@ def scores(board: pd.DataFrame) -> dict[str, Figure]:
     return charts
 
 
-def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
-    """A line an item, through its rank under each measure. Ranks past `count` share the bottom band."""
+def rank_lines(ranks: pd.DataFrame, count: int, deepest: int = 10**9) -> Figure:
+    """A line an item, through its rank under each measure. Ranks past `count` share the bottom band.
+
+    They were counted only as far as `deepest`.
+    """
+
+    def written(rank: int) -> str:
+        return f"past {deepest:,}" if rank > deepest else f"{rank:,}"
+
     last = max(int(ranks.to_numpy().max()), count + 2)
     beyond = np.log(np.maximum(ranks.to_numpy(), count) / count) / np.log(last / count)
     heights = np.where(ranks <= count, ranks, count + 0.8 + 2.2 * beyond)
@@ -131,13 +138,13 @@ def rank_lines(ranks: pd.DataFrame, count: int) -> Figure:
                 "text": [words for rank in row for words in ("", name if rank <= count else "", "")],
                 "textposition": "top center",
                 "textfont": {"size": 11 if half > 0.3 else 13},
-                "customdata": row.repeat(3),
+                "customdata": [written(rank) for rank in row.repeat(3)],
                 "hovertemplate": f"{whole}<br><b>rank %{{customdata}}</b><extra></extra>",
             }
         )
     ticks = {
         "tickvals": [*range(1, count + 1), count + 3],
-        "ticktext": [*map(str, range(1, count + 1)), str(last)],
+        "ticktext": [*map(str, range(1, count + 1)), written(last)],
     }
     return figure(
         traces,

@@ -1,6 +1,7 @@
 // Draws a figure in the page's own font and colours. The dashboard and the report both use it.
 
 const PIXELS_A_NAME = 10.5;
+const DOUBLE_CLICK = 500; // The milliseconds that desktops allow, where Plotly would allow 300.
 const CORNERS = { width: 20, height: 20, path: "M1 1h7v2H3v5H1zM19 1v7h-2V3h-5V1zM1 19v-7h2v5h5v2zM19 19h-7v-2h5v-5h2z" };
 
 function backgroundOf(element) {
@@ -103,7 +104,7 @@ function paint(plot) {
   const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 1px ${background}`).join();
   const lettering = (font) => ({ color: style.color, ...font, shadow: font.shadow && halo });
   const traces = data.map((trace) => (trace.textfont ? { ...trace, textfont: lettering(trace.textfont) } : withNames(trace, layout)));
-  return Plotly.react(plot, traces, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, showTips: false });
+  return Plotly.react(plot, traces, themed, { displaylogo: false, modeBarButtons: [buttons], doubleClick, doubleClickDelay: DOUBLE_CLICK, showTips: false });
 }
 
 function zoomTo(plot, ranges) {
@@ -120,17 +121,22 @@ function listen(plot) {
       zoomTo(plot, named.map((name) => [...plot.layout[name].range]));
     }
   });
-  let pendingClick;
   plot.on("plotly_doubleclick", () => {
-    clearTimeout(pendingClick);
     const { named, items } = plot.figure.layout.meta ?? {};
     if (named) zoomTo(plot, named.map((name) => (name === "xaxis" ? [-0.5, items - 0.5] : [items - 0.5, -0.5])));
   });
-  // A click waits, in case it is the first half of the double click that zooms out.
-  plot.on("plotly_click", ({ points: [point] }) => {
+  // On a chart that zooms, a click waits, in case it is the first half of the double click that zooms out.
+  let pendingClick;
+  let presses = [-Infinity, -Infinity];
+  plot.addEventListener("pointerdown", ({ timeStamp }) => {
     clearTimeout(pendingClick);
+    presses = [presses[1], timeStamp];
+  }, true);
+  plot.on("plotly_click", ({ points: [point] }) => {
     const where = { trace: point.curveNumber, index: point.pointNumber, x: point.x, y: point.y };
-    pendingClick = setTimeout(() => plot.events.click?.(where), 320);
+    const { xaxis, yaxis } = plot.figure.layout;
+    if (presses[1] - presses[0] < DOUBLE_CLICK) return;
+    pendingClick = setTimeout(() => plot.events.click?.(where), xaxis.fixedrange && yaxis.fixedrange ? 0 : DOUBLE_CLICK);
   });
 }
 

@@ -10,19 +10,22 @@ from pages.state.workspace import TITLES, Workspace
 from pages.widgets import text
 from pages.widgets.charts import chart
 
-METHODS = {"spearman": "Spearman", "pearson": "Pearson"}
+METHODS = {"spearman": "Ranks", "pearson": "Distances"}
 
 
 def show(workspace: Workspace) -> None:
     comparison, results = workspace.comparison(), workspace.results()
-    left, right = st.columns(2, gap="medium")
+    correlation, form = Choice("agreement", METHODS), Flag("slide")
+    method, slide = correlation.value, form.value
+    text.say(workspace.compute("agreement_sentence", comparison.agreement_sentence, method))
+    left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
     with left:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            method = Choice("agreement", METHODS).buttons("Correlation")
-            slide = Flag("slide").toggle(
-                "The slide's form",
-                help="Whole matrices with their diagonals, and Jaccard, cosine and correlation as "
-                "similarities. The diagonal inflates the agreement.",
+        with st.popover(f"Correlation of the {METHODS[method].lower()}", icon=":material/tune:"):
+            correlation.buttons("Correlate the", help="Spearman's correlation, or Pearson's.")
+            form.toggle(
+                "Whole matrices, as published",
+                help="With their diagonals, and with Jaccard, cosine and correlation as similarities. "
+                "The diagonal inflates the agreement.",
             )
         grid = workspace.compute("agreement", comparison.agreement, method, slide_form=slide)
         chart(
@@ -42,10 +45,10 @@ def show(workspace: Workspace) -> None:
             key=(workspace.key(*results), across, up),
             on_click=lambda point: links.open_pair(*pairs.iloc[point["index"], :2]),
         )
-        if len(pairs) < comparison.pair_count:
-            text.caption(
-                f"{len(pairs):,} of {comparison.pair_count:,} pairs: the closest, and a random draw."
-            )
+    if len(pairs) < comparison.pair_count:
+        text.caption(
+            f"The dots are {len(pairs):,} of {comparison.pair_count:,} pairs: the closest, and a random draw."
+        )
 
 
 def convergence(workspace: Workspace) -> None:
@@ -59,4 +62,4 @@ def convergence(workspace: Workspace) -> None:
     with right:
         for measure, run in runs.items():
             text.label(TITLES[measure], colour_of(measure))
-            text.caption(f"{run.sentence} Sharpness {run.sharpness:.4g}. {run.collapse.sentence}")
+            text.caption(f"{run.sentence} {run.collapse.sentence}")

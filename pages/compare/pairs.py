@@ -1,73 +1,86 @@
-"""The comparison table: a row a pair."""
+"""The comparison table: a line a pair of the items in view."""
 
 import streamlit as st
 
 from icdcore import export
 from icdcore.common.arrays import Ints
-from icdcore.common.errors import pluralise
+from icdcore.figures import answers, cards
+from icdcore.figures.tables import Column
+from icdcore.project import costs
 from pages.state import links
 from pages.state.settings import Choice, Number, Text
-from pages.state.workspace import Workspace
+from pages.state.workspace import TITLES, Workspace
 from pages.widgets import downloads, tables, text
 
-_SHOWN = 500
-_VIEWS = {
-    "similar": "Most similar",
-    "distant": "Most distant",
-    "disagree": "Measures disagree most",
-    "substitutes": "Likely substitutes",
-    "together": "Bought together",
-}
+_IN_EXCEL = 50_000
 
 
 def show(workspace: Workspace) -> None:
     comparison = workspace.comparison()
-    offered = {name: title for name, title in _VIEWS.items() if comparison.offers(name)}
+    views = {
+        "similar": "Most similar",
+        "substitutes": "Likely substitutes",
+        "together": workspace.words.together,
+        "disagree": "Measures disagree most",
+        "distant": "Most distant",
+    }
+    offered = {name: title for name, title in views.items() if comparison.offers(name)}
     view = Choice("view", offered).buttons("View", label_visibility="collapsed")
-    with st.container(horizontal=True):
-        search = Text("search").input("Search", placeholder="One name, or two with a comma", type="search")
-        by = workspace.measure("by").select(
-            "Ranked by", disabled=view not in ("similar", "distant"), width=190
-        )
-        rare = Number("rare", 0, 10**9, comparison.rare_below).input(
-            "Rare below (rows)",
-            width=170,
-            help="Pairs with a rarer item come last: their distances are noisy.",
-        )
+    searching, ranking = Text("search"), workspace.measure("by")
+    rarity = Number("rare", 0, 10**9, comparison.rare_below)
+    search, by, rare = searching.value, ranking.value, rarity.value
 
     def order(limit: int | None = None) -> Ints:
         return comparison.order(view, by, search=search, rare_below=rare, limit=limit)
 
     frame = workspace.compute(
-        "pairs", comparison.pairs, view, by, search=search, rare_below=rare, limit=_SHOWN
+        "pairs", comparison.pairs, view, by, search=search, rare_below=rare, limit=tables.MOST_LINES
     )
-    lift = st.column_config.NumberColumn(
-        format="%.2f", help="How many times more often than chance they meet."
-    )
-    verdict = "What lift's 95% interval says. Only pairs with a similar context can be bought instead."
-    # The measure that orders the rows comes first, since long names can push the last out of sight.
-    leading = comparison.judge if view == "substitutes" else by
-    measures = sorted(comparison.results, key=lambda name: name != leading)
-    columns = ["item A", "item B", "shared rows", "lift", "verdict"]
+    if search.strip() or rarity.is_set:
+        first = " and ".join(frame.iloc[0, :2]) if len(frame) else ""
+        text.say(f"The first of these pairs is {first}." if first else "No pair in view matches.")
+    else:
+        text.say(workspace.compute("pairs_sentence", comparison.sentence, view, by))
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        hidden = {"label_visibility": "collapsed"}
+        searching.input("Search", placeholder="Search one name, or two with a comma", type="search", **hidden)
+        with st.popover("Order", icon=":material/sort:"):
+            ranking.select("Ranked by", disabled=view not in ("similar", "distant"))
+            about = "Their distances are noisy, so these pairs come last."
+            rarity.input(f"An item is rare below this many {workspace.words.row}s", help=about)
+        whole = len(frame) < tables.MOST_LINES
+        shape = len(frame) if whole else comparison.pair_count, frame.shape[1]
+        needs, fits = costs.download(*shape), export.fits_excel(*shape)
+        downloads.file_button(
+            "All (CSV)", "pairs.csv", lambda: export.to_csv(comparison.in_pieces(order())), needs
+        )
+        downloads.file_button(
+            "Excel" if fits else f"First {_IN_EXCEL:,} (Excel)",
+            "pairs.xlsx",
+            lambda: export.to_excel({"pairs": comparison.describe(order(None if fits else _IN_EXCEL))}),
+            needs if fits else costs.download(_IN_EXCEL, shape[1]),
+        )
+    if not len(frame):
+        return
+    columns = {
+        "item A": Column("Item"),
+        "item B": Column("Other item"),
+        "shared rows": Column(f"{workspace.words.row.capitalize()}s together", under="verdict"),
+        "verdict": Column(form=lambda word: word if word in ("together", "instead") else ""),
+        "expected": Column("Expected by chance", answers.expected),
+    }
+    for name in comparison.results:
+        about = f"Its rank among all pairs under {TITLES[name]}, over its distance."
+        columns[f"{name} rank"] = Column(TITLES[name], "#{:,.0f}".format, about, under=name)
+        columns[name] = Column(form=cards.number)
     tables.show(
         "pairs",
-        frame[columns + [column for name in measures for column in (name, f"{name} rank")]],
-        "Pairs of items with each measure's distance and rank",
-        lambda row: links.open_pair(row["item A"], row["item B"]),
-        {"lift": lift, "verdict": {"help": verdict}, "shared rows": {"label": "shared"}},
+        frame[list(columns)],
+        "Pairs of items with each measure's rank and distance",
+        lambda row: links.open_pair(row["item A"], row["item B"], by),
+        columns,
     )
-    whole = len(frame) < _SHOWN
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        shown = (
-            f"{len(frame):,} of {pluralise(comparison.pair_count, 'pair')}"
-            if whole
-            else f"The first {_SHOWN} pairs"
-        )
-        text.caption(f"{shown}. Click a row for its explanation." if len(frame) else "No pair matches.")
-        downloads.file_button("All (CSV)", "pairs.csv", lambda: export.to_csv(comparison.in_pieces(order())))
-        fits = export.fits_excel(len(frame) if whole else comparison.pair_count, frame.shape[1])
-        downloads.file_button(
-            "Excel" if fits else "First 50,000 (Excel)",
-            "pairs.xlsx",
-            lambda: export.to_excel({"pairs": comparison.describe(order(None if fits else 50_000))}),
-        )
+    text.caption(
+        f"Each measure gives the pair's rank among {comparison.pair_count:,}, over its distance."
+        + ("" if whole else f" These are the first {len(frame)} pairs.")
+    )

@@ -5,14 +5,16 @@ import streamlit as st
 from icdcore.analysis.evaluation.quality import scoreboard
 from icdcore.common.errors import InputError
 from icdcore.figures import comparisons
-from pages.state.workspace import TITLES, Workspace
+from pages.state.workspace import Workspace
 from pages.widgets import text
 from pages.widgets.charts import chart
 
-_CLAIMS = {"twin": "finds planted substitutes best", "group": "matches your groups best"}
-
 
 def show(workspace: Workspace) -> None:
+    text.caption(
+        "The test splits some items in two, like a brand and its small rival, and sees which measure finds "
+        "them again. Neighbours are also scored against any groups in the data."
+    )
     measures = {measure: workspace.parameters(measure) for measure in workspace.measures}
     try:
         board = workspace.on_request("Score the measures", "scores", scoreboard, workspace.table, measures)
@@ -21,10 +23,7 @@ def show(workspace: Workspace) -> None:
         return
     if board is None:
         return
-    wins = [
-        f"{TITLES[str(board[score].idxmax())]} {claim}." for score, claim in _CLAIMS.items() if score in board
-    ]
-    text.say(" ".join(wins))
+    text.say(board.attrs["sentence"])
     charts = comparisons.scores(board)
     for number, (place, (heading, figure)) in enumerate(
         zip(st.columns(len(charts)), charts.items(), strict=True)

@@ -1,10 +1,12 @@
 """Probe distance from a chosen point of view."""
 
+import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.pairs.disagreement import change_between
+from icdcore.analysis.pairs.disagreement import neighbour_table
 from icdcore.common.errors import pluralise
 from icdcore.figures import cards
+from icdcore.figures.base import colour_of
 from pages.state.items import Items
 from pages.state.settings import Several
 from pages.state.workspace import Workspace
@@ -15,7 +17,8 @@ _SHOWN = 10
 
 def show(workspace: Workspace, item: str) -> None:
     text.caption(
-        "Probes are the items that others are judged by: a point of view. The choice holds on every page."
+        "The probe measure judges two items by how often other items, the probes, come with them. "
+        "Choosing the probes chooses a point of view, and it holds on every page."
     )
     table = workspace.table
     members = table.groups.members(table.items) if table.groups else {}
@@ -25,15 +28,23 @@ def show(workspace: Workspace, item: str) -> None:
         by_group.select(
             "Probes by group", placeholder="Any group" if members else "No groups", disabled=not members
         )
-    everything, chosen = workspace.result("probe", {}), workspace.result("probe")
-    change = change_between(everything, chosen, item, _SHOWN)
+    chosen = workspace.model("probe")
+    before, after = (
+        workspace.compute(name, neighbour_table, [model], item, _SHOWN)
+        for name, model in (("by_all", workspace.model("probe", {})), ("by_probes", chosen))
+    )
     probes = chosen.parameters.get("probes")
     title = f"By {pluralise(len(probes), 'chosen probe')}" if probes else "By your probes (none chosen yet)"
-    lists = [
-        cards.neighbours(everything, item, _SHOWN, dict.fromkeys(change.lost, "lost"), "By all items"),
-        cards.neighbours(chosen, item, _SHOWN, dict.fromkeys(change.gained, "gained"), title),
-    ]
-    neighbours.item_cards("probes", item, lists)
+    neighbours.item_cards(
+        "probes", item, [_card("By all items", before, after, "lost"), _card(title, after, before, "gained")]
+    )
     if probes:
-        text.caption(f"Over all pairs, the two rankings correlate at {change.rank_agreement:.2f}.")
+        kept = int(after["item"].isin(before["item"]).sum())
+        text.say(f"Of the {len(before)} nearest to {item}, {kept or 'none'} stay under your probes.")
     neighbours.warnings(workspace, [chosen])
+
+
+def _card(title: str, own: pd.DataFrame, other: pd.DataFrame, mark: str) -> str:
+    marks = dict.fromkeys(set(own["item"]) - set(other["item"]), mark)
+    lines = zip(own["item"], map(cards.number, own["distance"]), strict=True)
+    return cards.card(title, "", cards.item_list(lines, marks), colour_of("probe"))

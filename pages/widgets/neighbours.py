@@ -1,13 +1,15 @@
-"""An item's nearest neighbours, a column a measure."""
+"""What the pages about one item share."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 import streamlit as st
 
-from icdcore.analysis.pairs.association import INSTEAD
+from icdcore.analysis.pairs.portrait import Portrait, portrait
+from icdcore.common.errors import pluralise
 from icdcore.figures import cards
 from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Model
 from pages.state import links
 from pages.state.workspace import TITLES, Workspace
 from pages.widgets import parameters, text
@@ -27,27 +29,24 @@ def item_cards(name: str, item: str, markup: Iterable[str]) -> None:
     text.clickable(name, cards.grid(markup), lambda other: links.open_pair(item, other))
 
 
-def side_by_side(workspace: Workspace, item: str) -> None:
-    comparison, results = workspace.comparison(), workspace.results()
-    instead = list(comparison.partners(item, INSTEAD)["item"])
-    marks = dict.fromkeys(instead, "instead")
-    item_cards(
-        "neighbours", item, [cards.neighbours(r, item, SHOWN, marks, rare=comparison.rare) for r in results]
-    )
-    rows = int(workspace.table.counts[workspace.table.position(item)])
-    remarks = [f"{item} is in {rows:,} of {workspace.table.row_count:,} rows."]
-    if item in comparison.rare:
-        remarks.append("That is few, so its neighbours are partly noise.")
-    if any(comparison.rare.intersection(result.nearest_names(item)[:SHOWN]) for result in results):
-        remarks.append(
-            f"Faint items are in fewer than {comparison.rare_below:,}, and may be close by chance."
-        )
-    if instead:
-        remarks.append("“Instead” marks an item with a similar context that it meets less often than chance.")
-    text.caption(" ".join([*remarks, "Click an item to see why it is close."]))
+def portrait_of(workspace: Workspace, item: str, within: str | None = None) -> Portrait:
+    """It needs only the leading measure."""
+    return workspace.compute("portrait", portrait, workspace.model(), item, SHOWN, within)
 
 
-def warnings(workspace: Workspace, results: Sequence[Distances]) -> None:
+def details(workspace: Workspace, item: str) -> str:
+    """Where an item stands in the range, and how much there is to judge it by."""
+    table = workspace.table
+    position = table.position(item)
+    groups = table.item_data.loc[position, list(table.levels)].explode().dropna()
+    key = str(table.ids[position])
+    rows = f"in {table.counts[position]:,} of {pluralise(table.row_count, workspace.words.row)}"
+    parts = [" › ".join(map(str, groups)), "" if key in item else f"id {key}", rows]
+    words = " · ".join(filter(None, parts))
+    return words.capitalize() if words == rows else words
+
+
+def warnings(workspace: Workspace, results: Sequence[Distances | Model]) -> None:
     """What each result says about itself, and a way out of a collapse."""
     with st.container(key="warnings"):
         text.notes([f"{TITLES[r.measure]}: {note}" for r in results for note in r.notes], "warning")

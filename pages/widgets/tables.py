@@ -1,16 +1,17 @@
-"""Sortable tables. Their cells are literal text, and a click on a row can lead somewhere."""
+"""Tables that sort on a click of a title, and in which a click on a line can lead somewhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
-from icdcore.figures import cards
-from icdcore.figures.base import text_width
-from pages.state.screen import screen
-from pages.state.store import store
+from icdcore.figures.tables import Column, sheet
+from pages.state import screen
+from pages.state.settings import Choice
 from pages.state.workspace import TITLES
+from pages.widgets import text
+
+MOST_LINES = 100
 
 
 def show(
@@ -18,56 +19,39 @@ def show(
     frame: pd.DataFrame,
     description: str,
     on_row: Callable[[pd.Series], object] | None = None,
-    columns: dict[str, Any] | None = None,
+    columns: Mapping[str, Any] | None = None,
     rows: int = 10,
 ) -> None:
-    """Columns named after a measure get its title."""
-    config: dict[str, Any] = {}
-    for column in frame:
-        measure, ranked, _ = str(column).partition(" rank")
-        if frame[column].dtype.kind == "f":
-            title = "rank" if ranked else TITLES.get(measure)
-            about = f"The rank under {TITLES[measure]}: 1 is the closest pair." if ranked else None
-            config[str(column)] = st.column_config.NumberColumn(
-                title, help=about, format="%.0f" if ranked else "%.3f"
-            )
-        elif frame[column].dtype.kind == "O":
-            # The grid would size it by its first few cells, and cut the rest off.
-            widest = max(map(text_width, [*frame[column].head(2 * rows), str(column)]))
-            config[str(column)] = {"label": TITLES.get(measure), "width": min(round(1.14 * widest) + 18, 300)}
-    for column, own in (columns or {}).items():
-        config[column] = config.get(column, {}) | own
-    screen().add("markup", _printed(frame.head(rows), config))
-    # A new key after each click clears the selection, so the same row can be clicked again.
-    key = f"table-{name}-{store().table_clicks}"
+    """`columns` holds a `Column` for any that need one. Those named after a measure get its title."""
+    looks = {str(column): Column(TITLES[column]) for column in frame if column in TITLES}
+    looks |= {column: _column(look) for column, look in (columns or {}).items()}
+    order = Choice(f"sort.{name}", ["", *(f"{sign}{column}" for column in frame for sign in "+-")])
+    by, falling = order.value[1:], order.value.startswith("-")
+    if by:
+        frame = frame.sort_values(by, ascending=not falling, kind="stable")
+    shown = frame.head(MOST_LINES)
 
-    def selected() -> None:
-        if on_row and (cells := st.session_state[key]["selection"]["cells"]):
-            store().table_clicks += 1
-            on_row(frame.iloc[cells[0][0]])
+    def clicked(words: str) -> None:
+        action, _, what = words.partition(" ")
+        if action == "sort":  # Rising, falling, and then as it was.
+            order.set(f"+{what}" if what != by else "" if falling else f"-{what}")
+        elif on_row and what.isdecimal() and int(what) < len(shown):
+            on_row(shown.iloc[int(what)])
 
-    selection: dict[str, Any] = {"on_select": selected, "selection_mode": "single-cell"} if on_row else {}
-    st.dataframe(
-        frame,
-        hide_index=True,
-        column_config=config,
-        height=35 * min(max(len(frame), 1), rows) + 38,
-        key=key,
-        alt=description,
-        placeholder="",
-        **selection,
-    )
+    screen.screen().add("markup", sheet(frame.head(rows), looks, description))
+    with screen.reported(False):
+        markup = sheet(shown, looks, description, rows=rows, clickable=bool(on_row), order=(by, falling))
+        text.clickable(f"table-{name}", markup, clicked)
+    if len(frame) > len(shown):
+        text.hint(f"The first {len(shown)} of {len(frame):,} lines.")
 
 
-def _printed(frame: pd.DataFrame, config: dict[str, Any]) -> str:
-    """The lines in sight, with the grid's titles and number formats, for the report."""
-
-    def cell(column: str, value: Any) -> str:
-        form = str(config.get(column, {}).get("type_config", {}).get("format"))
-        if pd.isna(value) is True:
-            return ""
-        return f"{value:.0%}" if form == "percent" else form % value if form.startswith("%") else str(value)
-
-    columns = [str(column) for column in frame]
-    header = [config.get(column, {}).get("label") or column for column in columns]
-    return cards.table(header, ([*map(cell, columns, line)] for line in frame.itertuples(index=False)))
+def _column(look: Any) -> Column:
+    """Also from one of Streamlit's column configurations."""
+    if isinstance(look, Column):
+        return look
+    kind = look.get("type_config", {})
+    form = kind.get("format")
+    write = "{:.0%}".format if form == "percent" else form.__mod__ if form and "%" in form else None
+    bar = (kind.get("max_value") or 1) if kind.get("type") == "progress" else 0
+    return Column(look.get("label"), write, look.get("help") or "", bar=bar)

@@ -1,7 +1,8 @@
+import pandas as pd
 import pytest
 from hypothesis import given
 
-from icdcore import MEASURES, InputError, distances, explain
+from icdcore import MEASURES, Comparison, InputError, distances, explain
 from tests.tables import baskets, random_table, small_tables
 
 CONTEXT = [name for name, measure in MEASURES.items() if measure.family == "context"]
@@ -37,6 +38,23 @@ def test_the_two_by_two_counts():
     table = baskets("a,b / a / a / b / b / b / c / c / c / c")
     found = explain(table, distances(table, "jaccard"), "a", "b")
     assert (found.counts, found.contributions) == ((1, 2, 3, 4), None)
-    assert found.lift.value == pytest.approx(10 / 12)
+    assert found.meeting["lift"] == pytest.approx(10 / 12)
     with pytest.raises(InputError, match="two different"):
         explain(table, distances(table, "jaccard"), "a", "a")
+
+
+def test_what_two_items_share_is_what_both_go_with(shop, shop_results):
+    found = explain(shop, shop_results["balanced-icd"], "Coke", "Pepsi")
+    comparison = Comparison(shop, [shop_results["jaccard"]])
+    with_coke, with_pepsi = (set(comparison.partners(name, "together")["item"]) for name in ("Coke", "Pepsi"))
+    assert set(found.common["context"]) == with_coke & with_pepsi >= {"Chips", "Popcorn"}
+    rows = pd.DataFrame(shop.matrix.toarray(), columns=shop.items).astype(bool)
+    shares = [rows["Chips"][rows["Coke"]].mean(), rows["Chips"][rows["Pepsi"]].mean(), rows["Chips"].mean()]
+    assert found.common.set_index("context").loc["Chips"].tolist() == pytest.approx(shares)
+    assert found.sentence.startswith("Coke and Pepsi both go with") and found.confidence == "strong"
+
+
+def test_a_pair_outside_the_view_is_explained_the_same(shop, shop_results):
+    view = distances(shop, "probe", items=["Eggs", "Lager"])
+    whole = explain(shop, shop_results["probe"], "Coke", "Pepsi")
+    assert explain(shop, view, "Coke", "Pepsi").contributions.equals(whole.contributions)

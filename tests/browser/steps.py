@@ -22,9 +22,17 @@ def zoom(user, chart, left, top, right, bottom):
 
 
 def click_table_row(user, row):
-    grid, place = user.page.get_by_test_id("stDataFrame").first, {"x": 50, "y": 35 * row + 52}
-    grid.hover(position=place)
-    user.page.wait_for_timeout(400)  # The grid learns where the pointer is before it takes a click.
-    grid.click(position=place, delay=50)
-    grid.wait_for(state="detached")
+    user.page.locator(".icd-sheet tbody button").nth(row).click()
     user.settle()
+
+
+def table_lines(user, number=0):
+    """The cells of one of a page's tables, as text."""
+    lines = user.page.locator(".icd-sheet").nth(number).locator("tbody tr")
+    return lines.evaluate_all("lines => lines.map(line => [...line.cells].map(cell => cell.innerText))")
+
+
+def too_wide(user):
+    """The classes of whatever has more to show sideways than it has room for."""
+    parts = user.page.locator("[data-testid=stMain], .icd-sheet, .icd-card")
+    return parts.evaluate_all("p => p.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.className)")
