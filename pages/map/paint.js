@@ -69,7 +69,8 @@ function paintChosen(map, pen) {
     pen.stroke(new Path2D(`M${map.left[item]} ${map.top[item]}L${map.left[other]} ${map.top[other]}`));
   }
   paintDiscs(map, pen, map.chosen, () => 1);
-  for (const ringed of [...map.chosen, map.hovered].filter((one) => one !== undefined)) {
+  const inDetail = map.seen.length <= NAMES_UP_TO; // From afar, so many rings would be one blot.
+  for (const ringed of [...(inDetail ? map.chosen : [item]), map.hovered].filter((one) => one !== undefined)) {
     pen.lineWidth = ringed === item ? 2.5 : 1.2;
     pen.beginPath();
     pen.arc(map.left[ringed], map.top[ringed], radiusOf(map, ringed) + (ringed === item ? 3 : 1), 0, 7);
@@ -88,7 +89,7 @@ function paintNames(map, pen, isLit) {
   });
   const written = [];
   const dots = (map.seen.length < 200 ? map.seen : map.chosen).map((item) => {
-    const radius = radiusOf(map, item) - 1;
+    const radius = radiusOf(map, item) - 0.5;
     return { x: map.left[item] - radius, y: map.top[item] - radius, width: 2 * radius, height: 2 * radius };
   });
   const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
@@ -121,10 +122,10 @@ function paintNames(map, pen, isLit) {
   for (const region of map.data.regions) {
     const [x, y] = toScreen(map, region.x, region.y);
     const radius = region.radius * map.camera.scale, text = shortened(region.name, 40);
-    if (radius > 0.3 * map.height || (radius < 7 && !close) || x < 0 || y < 0 || x > map.width || y > map.height) continue;
+    if (radius > 0.33 * map.height || (radius < 7 && !close) || x < 0 || y < 0 || x > map.width || y > map.height) continue;
     if (written.some((box) => box.text === text && Math.hypot(box.x - x, box.y - y) < 350)) continue;
-    // Up close a region's name stands clear of its items, whose own names need the room.
-    const shifts = close ? [-1.3 * radius - 26, 1.3 * radius + 26, 0] : [0];
+    // Up close a region's name stands above or below its items, whose own names need the room.
+    const shifts = close ? [-1, 1, -1.3, 1.3, -0.6, 0.6, -0.3, 0.3, 0].map((part) => part * (radius + 22)) : [0];
     const size = close || radius > 45 ? 15 : radius > 20 ? 13 : 12;
     const places = (width, height) =>
       shifts.map((shift) => [Math.min(Math.max(x - width / 2, 3), map.width - width - 3), y + shift - height / 2]);
@@ -142,7 +143,7 @@ function paint(map) {
   pen.fillStyle = map.paper;
   pen.fillRect(0, 0, map.width + 1, map.height + 1);
   map.seen = itemsInSight(map);
-  map.radius = Math.min(Math.max(0.16 * Math.sqrt((map.width * map.height) / (map.seen.length + 1)), 0.6), 5.5);
+  map.radius = Math.min(Math.max(0.17 * Math.sqrt((map.width * map.height) / (map.seen.length + 1)), 0.6), 5.5);
   const isLit = (item) => (map.kind === undefined ? (map.inView?.has(item) ?? true) : map.data.kinds[item] === map.kind);
   const opacity = (item) => (isLit(item) ? 0.82 : DIMMED);
   if (map.seen.length > DISCS_UP_TO) paintPixels(map, pen, opacity);

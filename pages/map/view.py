@@ -44,7 +44,7 @@ def show(workspace: Workspace) -> None:
     if len(workspace.items) == len(table.items):  # Then the Clusters page has clusters of all the items.
         placed = workspace.compute("placed", placed.with_clusters, cutting(workspace).clusters)
     text.say(placed.sentence)
-    left, right = st.columns([3.3, 1])
+    left, right = st.columns([3, 1])
     with left:
         choose = workspace.item().set
         key = workspace.key(placed)
@@ -103,8 +103,7 @@ def _neighbours(workspace: Workspace, model: Model) -> Ints:
     item = workspace.item()
     near = workspace.compute("near", model.neighbours, [item.value], _NEIGHBOURS)
     lines = near.to_frame()
-    text.label(item.value)
-    text.caption("has no good match. Nearest:" if near.unmatched else "is most like:")
+    text.label(f"{item.value} has no good match" if near.unmatched else f"Most like {item.value}")
     weak = set(lines.loc[lines["confidence"] == WEAK, "neighbour"])
     markup = cards.item_list(zip(lines["neighbour"], lines["confidence"], strict=True), rare=weak)
     text.clickable("neighbours", markup, item.set)

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist, squareform
 
 from icdcore.analysis.clustering.clusters import Clusters, by_example, told_apart
 from icdcore.analysis.clustering.modularity import best_count, link_count, modularities
@@ -22,8 +23,11 @@ from icdcore.compiled.threads import CORES
 from icdcore.measures.model import Model
 from icdcore.table import Table
 
-_MOST_PATCHES = 3000  # Past this, the tree of regions is one of small patches of the map, not of items.
+_MOST_PATCHES = 2000  # Past this, the tree of regions is one of small patches of the map, not of items.
+_MOST_LINKS = 25
+_WIDTH = 1.35  # Of the height, at least.
 _STEPS_TOGETHER, _STEPS_APART = 100, 250
+_PULL = 0.65  # Weaker than t-SNE's usual 1, which leaves no room for names within an island.
 _FIRST_REGIONS, _SMALLEST_REGION = 12, 6
 
 
@@ -78,7 +82,9 @@ def catalogue_map(model: Model, progress: Progress | None = None) -> CatalogueMa
     table, count = model.table, len(model.table.items)
     if count < 2:
         raise InputError(f"A map needs 2 items, and the table has {count}.")
-    nearest = model.nearest(count=link_count(count), progress=subtask(progress, 0, 3)).positions
+    # Further neighbours than clusters need keep related islands side by side.
+    links = min(int(1.5 * count**0.5), _MOST_LINKS)
+    nearest = model.nearest(count=links, progress=subtask(progress, 0, 3)).positions
     points = _laid_out(nearest, progress and (lambda done, text: progress(1 / 3 + 0.6 * done, text)))
     report(progress, 0.94, "Naming the regions")
     around = KDTree(points).query(points, 1 + min(count - 1, max(link_count(count), count // 1000)))[1]
@@ -88,15 +94,31 @@ def catalogue_map(model: Model, progress: Progress | None = None) -> CatalogueMa
     return CatalogueMap(table, points, *_divided(table, points, nearest), faithfulness)
 
 
+def _links(nearest: Ints, nodes: Ints) -> Any:
+    """The graph between the items' `nodes`. Weights go by rank, since each measure has a scale of its own."""
+    items, ranks = np.nonzero(nearest >= 0)
+    ends, size = (nodes[items], nodes[nearest[items, ranks]]), int(nodes.max()) + 1
+    links = sparse.csr_matrix((1 / (ranks + 2.0), ends), (size, size))
+    return links + links.T
+
+
+def _tree_of_patches(points: Floats, nearest: Ints) -> tuple[Tree, Ints]:
+    """Patches join by how densely they are linked, and then by their distance. Also each item's patch."""
+    seeds = points[np.random.default_rng(0).permutation(len(points))[:_MOST_PATCHES]]
+    used, patches = np.unique(KDTree(seeds).query(points)[1], return_inverse=True)
+    links = _links(nearest, patches).toarray()
+    degrees = links.sum(axis=0)
+    density, apart = squareform(links / degrees / degrees[:, None], checks=False), pdist(seeds[used])
+    merges = hierarchy.linkage(1 - density / density.max() + 1e-7 * apart / apart.max(), "average")
+    return Tree(merges, list(map(str, used)), "", "average"), patches
+
+
 def _laid_out(nearest: Ints, progress: Progress | None) -> Floats:
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PrecomputedAffinities
 
     count = len(nearest)
-    # Weights go by rank, since each measure's distances have a scale of their own.
-    items, ranks = np.nonzero(nearest >= 0)
-    links = sparse.csr_matrix((1 / (ranks + 2.0), (items, nearest[items, ranks])), (count, count))
-    links = links + links.T
+    links = _links(nearest, np.arange(count))
     # Noise that is smoothed along the links is a start with the broad shape of the graph.
     random = np.random.default_rng(0)
     start, degrees = random.standard_normal((count, 2)), np.asarray(links.sum(axis=1))
@@ -119,30 +141,30 @@ def _laid_out(nearest: Ints, progress: Progress | None) -> Floats:
         callbacks_every_iters=10,
     )
     placed.optimize(_STEPS_TOGETHER, exaggeration=6, inplace=True)
-    placed.optimize(_STEPS_APART, exaggeration=1, inplace=True)
+    placed.optimize(_STEPS_APART, exaggeration=_PULL, inplace=True)
     points = np.array(placed) - np.mean(placed, axis=0).view(np.ndarray)
-    # Screens are wide, so the longest direction goes across.
-    return np.asarray(points @ np.linalg.svd(points, full_matrices=False).Vh.T)
+    # Screens are wide, so the longest direction goes across, and a round map is stretched.
+    turned = points @ np.linalg.svd(points, full_matrices=False).Vh.T
+    width, height = np.ptp(turned, axis=0)
+    return np.asarray(turned * [max(_WIDTH * height / width, 1), 1])
 
 
 def _divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str], list[Region]]:
-    """Clusters and regions are cuts of one tree, which joins what lies together on the map."""
-    centres = points[np.random.default_rng(0).permutation(len(points))[:_MOST_PATCHES]]
-    patches = KDTree(centres).query(points)[1]
-    joined = Tree(hierarchy.linkage(centres, "average"), list(map(str, range(len(centres)))), "", "average")
+    """Clusters and regions are cuts of one tree."""
+    joined, patches = _tree_of_patches(points, nearest)
     traits = Traits(table.items, table.item_data, table.levels)
 
     def cut_into(count: int) -> Ints:
-        return np.unique(joined.numbers_at(joined.height_for(count))[patches], return_inverse=True)[1]
+        return joined.numbers_at(joined.height_for(count))[patches]
 
-    best = best_count(modularities(joined, nearest, patches))
+    best = best_count(modularities(joined, nearest[:, : link_count(len(points))], patches))
     numbers = cut_into(best)
     known = [[table.items[i] for i in most_frequent(table, inside, 4)] for inside in _sets(numbers)]
     found = [traits.name(inside, tries=best) for inside in _sets(numbers)]
     names = [name.title if name else by_example(some) for name, some in zip(found, known, strict=True)]
     regions: dict[tuple[int, int], Region] = {}
     count = _FIRST_REGIONS
-    while count <= min(len(points) / _SMALLEST_REGION, _MOST_PATCHES / 3):
+    while count <= min(len(points) / _SMALLEST_REGION, len(joined.items) / 2):
         for inside in _sets(cut_into(count)):
             key = int(inside[0]), len(inside)
             name = key not in regions and traits.name(inside, tries=count, terms=2)
