@@ -122,10 +122,10 @@ function paintNames(map, pen, isLit) {
   for (const region of map.data.regions) {
     const [x, y] = toScreen(map, region.x, region.y);
     const radius = region.radius * map.camera.scale, text = shortened(region.name, 40);
-    if (radius > 0.33 * map.height || (radius < 7 && !close) || x < 0 || y < 0 || x > map.width || y > map.height) continue;
+    if (radius > 0.33 * map.height || (radius < 12 && !close) || x < 0 || y < 0 || x > map.width || y > map.height) continue;
     if (written.some((box) => box.text === text && Math.hypot(box.x - x, box.y - y) < 350)) continue;
     // Up close a region's name stands above or below its items, whose own names need the room.
-    const shifts = close ? [-1, 1, -1.3, 1.3, -0.6, 0.6, -0.3, 0.3, 0].map((part) => part * (radius + 22)) : [0];
+    const shifts = close ? [-1, 1, -1.3, 1.3, -0.6, 0.6, -0.3, 0.3, 0].map((part) => part * (0.75 * radius + 30)) : [0];
     const size = close || radius > 45 ? 15 : radius > 20 ? 13 : 12;
     const places = (width, height) =>
       shifts.map((shift) => [Math.min(Math.max(x - width / 2, 3), map.width - width - 3), y + shift - height / 2]);

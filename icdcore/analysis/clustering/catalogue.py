@@ -27,7 +27,7 @@ _MOST_PATCHES = 2000  # Past this, the tree of regions is one of small patches o
 _MOST_LINKS = 25
 _WIDTH = 1.35  # Of the height, at least.
 _STEPS_TOGETHER, _STEPS_APART = 100, 250
-_PULL = 0.65  # Weaker than t-SNE's usual 1, which leaves no room for names within an island.
+_PULL = 0.72  # Weaker than t-SNE's usual 1, which leaves no room for names within an island.
 _FIRST_REGIONS, _SMALLEST_REGION = 12, 6
 
 

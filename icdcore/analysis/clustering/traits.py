@@ -96,6 +96,8 @@ class Traits:
         names = (grown(int(first), joint) for first in np.flatnonzero(sure)[:5] for joint in (_EITHER, _BOTH))
         _, chosen, joint, picked = max(names, key=lambda name: name[0])
         share = float((picked & wanted).sum() / len(inside))
+        if joint == _BOTH:
+            chosen.sort(key=lambda one: self._families[traits[one]] != "")  # A group reads best first.
         parts = (self._label(traits[one], pool[holders[one] & picked & wanted]) for one in chosen)
         source = self._traits[traits[chosen[0]]][0]
         text = joint.join(dict.fromkeys(parts))
