@@ -12,7 +12,6 @@ from pages.clusters import details
 from pages.clusters.cutting import CUT_BY, cutting, forget_cut
 from pages.state import links
 from pages.state.settings import Flag
-from pages.state.store import store
 from pages.state.workspace import Workspace
 from pages.widgets import downloads, neighbours, text
 from pages.widgets.charts import chart
@@ -27,8 +26,7 @@ def show(workspace: Workspace) -> None:
     text.say(clusters.sentence)
     if len(workspace.items) < len(table.items):
         text.caption(f"In view: {workspace.view_words}.")
-    # A link that changes the method opens with the method in sight.
-    detailed = Flag("details", any(map(store().get, ("linkage", "cut", "optimal"))))
+    detailed = Flag("details")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         workspace.measure("tree").select("Measure", forget_cut, width=160)
         now.count.input(f"Clusters ({now.suggested} suggested)", lambda: CUT_BY.set("count"), width=165)

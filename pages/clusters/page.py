@@ -16,6 +16,8 @@ if linked == "map":
     links.follow("clusters")
 elif linked == "axioms":
     links.go("clusters", {"clusters.tab": None, "details": "1"})
+elif store().unchecked & {"linkage", "cut", "optimal"}:
+    store().put("details", "1")  # A link that changes the method opens with the method in sight.
 
 workspace = current()
 text.page_title("How do the items group?")

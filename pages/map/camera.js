@@ -25,7 +25,7 @@ const wholeMap = (map) => framing(map, [...map.data.x.keys()]);
 function closeUp(map, item) {
   const { x, y } = map.data;
   const away = Float32Array.from(x, (_, other) => Math.hypot(x[other] - x[item], y[other] - y[item])).sort();
-  const scale = (0.42 * map.height) / Math.max(away[Math.min(40, away.length >> 1)], 1);
+  const scale = (0.42 * map.height) / Math.max(away[Math.min(20, away.length >> 1)], 1);
   return { x: x[item], y: y[item], scale: Math.max(scale, map.whole.scale) };
 }
 

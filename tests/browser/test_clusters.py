@@ -61,7 +61,7 @@ def test_the_count_and_the_height_show_one_cut(visit, shop_results):
 
 
 def test_a_category_reads_as_its_decision_tree(visit):
-    user = visit("clusters?data=superstore&level=category&group=Yogurt")
+    user = visit("clusters?data=superstore&group=category&group=Yogurt")
     assert "by brand" in user.page.locator(".icd-say").first.inner_text()
     named = user.page.locator(".icd-outline > li strong").all_text_contents()
     assert {"Meadow", "Buttercup", "Highfield", "Value"} <= set(named)

@@ -102,14 +102,15 @@ class Traits:
         source = self._traits[traits[chosen[0]]][0]
         text = joint.join(dict.fromkeys(parts))
         if among is None and "" not in self._families[traits[chosen]]:
-            text = _BOTH.join([*self._group_of(inside), text])  # "40 g" alone does not say of what.
+            group = self._group_of(inside)  # "40 g" alone does not say of what.
+            text = text if group.casefold() in text.casefold() else f"{group}{_BOTH}{text}"
         return Name(text, source, share) if share >= _LEAST_SHARE else None
 
-    def _group_of(self, items: Ints) -> list[str]:
+    def _group_of(self, items: Ints) -> str:
         """The smallest group that nearly all of the items are in, unless half of all items are."""
         common = (self._counts(items) >= 0.8 * len(items)) & (self._totals < len(self.names) / 2)
         groups = np.flatnonzero(common & (self._families == ""))
-        return [str(self._traits[group][1]) for group in groups[np.argsort(self._totals[groups])[:1]]]
+        return str(self._traits[groups[self._totals[groups].argmin()]][1]) if len(groups) else ""
 
     def _gathered(self, inside: Ints, among: Ints | None, tries: int) -> tuple[Ints, Floats, Flags]:
         """The traits that are commoner inside, how well each fits, and whether that is beyond chance."""
