@@ -4,14 +4,14 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from icdcore.analysis.clustering.catalogue import CatalogueMap
 from icdcore.common.arrays import Ints
-from icdcore.figures.base import GREY, PALETTE, Figure, axis, escape_plotly, figure, labels, nth_colour
+from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, labels, nth_colour
 from icdcore.table import Table
 
 _EXTENT = 100_000  # Whole numbers up to this are short to send, and fine enough for any zoom.
-_LISTED = 60
 MOST_CHARTED = 5000  # Plotly draws more only with WebGL.
 
 
@@ -70,20 +70,12 @@ def catalogue_scatter(placed: CatalogueMap) -> Figure:
     return figure([dots], 600, annotations=names, meta={"aspect": 0.8}, **axes)
 
 
-def _colouring(placed: CatalogueMap, column: str | None) -> tuple[Ints, list[dict[str, Any]]]:
-    """Each item's entry in the legend, or −1. The largest come first. Past the palette, colours repeat."""
+def _colouring(placed: CatalogueMap, column: str | None) -> tuple[Ints, list[dict[str, str]]]:
+    """Each item's entry in the legend, or −1. A cluster keeps the colour that it has in its tree."""
     if column is None:
-        codes, names = placed.numbers - (not placed.names), placed.names
+        kinds, names = placed.numbers - (not placed.names), placed.names
     else:
-        codes, values = placed.table.codes(column), placed.table.item_data[column]
-        found, firsts = np.unique(codes, return_index=True)
-        names = [str(v[0] if isinstance(v, tuple) else v) for v in values.iloc[firsts[found >= 0]]]
-    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
-    by_size = np.argsort(-sizes, kind="stable")
-    legend = [
-        # A cluster keeps the colour that it has in its tree.
-        {"name": names[code], "colour": nth_colour(rank if column else code)}
-        | {"listed": rank < (len(PALETTE) if column else _LISTED) and bool(sizes[code] > 1)}
-        for rank, code in enumerate(by_size)
-    ]
-    return np.append(np.argsort(by_size), -1)[codes], legend
+        values = placed.table.item_data[column].explode().groupby(level=0).first()  # Of tags, the first.
+        by_size = values.value_counts().index
+        kinds, names = by_size.get_indexer(pd.Index(values)), list(map(str, by_size))
+    return kinds, [{"name": name, "colour": nth_colour(kind)} for kind, name in enumerate(names)]

@@ -2,6 +2,7 @@
 // Users' text is only ever set as text, or drawn on the canvas.
 
 const ARROWS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+const MOST_LISTED = 60;
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function itemAt({ seen, left, top, radius }, x, y) {
@@ -107,17 +108,24 @@ function listenToCanvas(map) {
   for (const button of map.root.querySelectorAll("nav button")) button.onclick = actions[button.name];
 }
 
-// Pointing at an entry lights its items, and a click flies to them.
+// Colours repeat, so it lists what is in sight. Pointing at an entry lights its items, and a click flies to them.
 function showLegend(map) {
+  const { legend, kinds } = map.data;
+  const sizes = new Int32Array(legend.length);
+  for (const item of map.seen) sizes[kinds[item]]++;
+  const shown = [...sizes.keys()].filter((kind) => sizes[kind] > 1).sort((a, b) => sizes[b] - sizes[a]).slice(0, MOST_LISTED);
+  if (map.listed === `${shown}`) return;
   const light = (kind) => () => ((map.kind = kind), redraw(map));
-  const entries = map.data.legend.map(({ name, colour, listed }, kind) => {
-    const items = () => [...map.data.kinds.keys()].filter((item) => map.data.kinds[item] === kind);
+  const entries = shown.map((kind) => {
+    const { name, colour } = legend[kind];
     const entry = create("button", { textContent: name, title: name, onpointerenter: light(kind), onpointerleave: light() });
-    entry.onclick = () => flyTo(map, framing(map, items(), map.height / map.whole.scale / 20));
+    entry.onclick = () => flyTo(map, framing(map, [...kinds.keys()].filter((item) => kinds[item] === kind), map.height / map.whole.scale / 20));
     entry.style.setProperty("--own", colour);
-    return listed ? [entry] : [];
+    return entry;
   });
-  map.root.querySelector("footer").replaceChildren(...entries.flat());
+  map.listed = `${shown}`;
+  map.root.querySelector("footer").replaceChildren(...entries);
+  if (map.kind !== undefined) light()();
 }
 
 function fit(map) {
@@ -139,12 +147,12 @@ function load(map, data) {
   const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   Object.assign(map, {
     data,
+    listed: undefined,
     left: new Float32Array(data.x.length),
     top: new Float32Array(data.x.length),
     bulk: Float32Array.from(data.counts, (count) => 0.55 + (0.7 * Math.log(count)) / most),
     inks: [data.grey, ...data.legend.map(({ colour }) => colour)].map(rgb),
   });
-  showLegend(map);
 }
 
 // The chosen item and the view come apart from the map, so that a click need not send every item again.
@@ -162,6 +170,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".icd-map");
   if (!root.map) {
     const map = (root.map = { root, canvas: root.querySelector("canvas"), chosen: [], seen: [] });
+    map.atRest = () => showLegend(map);
     listenToCanvas(map);
     listenToSearch(map);
     new ResizeObserver(() => fit(map)).observe(map.canvas);

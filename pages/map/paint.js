@@ -150,6 +150,8 @@ function paint(map) {
   else paintDiscs(map, pen, map.seen, opacity);
   paintChosen(map, pen);
   paintNames(map, pen, isLit);
+  clearTimeout(map.resting);
+  map.resting = setTimeout(map.atRest, 120);
   if (map.lasso) {
     Object.assign(pen, { strokeStyle: map.ink, fillStyle: "rgba(138,145,156,0.18)", lineWidth: 1.5 });
     const loop = new Path2D(`M${map.lasso.join("L")}Z`);

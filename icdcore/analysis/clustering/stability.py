@@ -76,10 +76,12 @@ def stability_sentence(clusters: Clusters, scores: Floats) -> str:
     model = clusters.result.fitted
     drawn = "customers" if model and model.table.customers is not None else "rows"
     stable, shifting, dissolved = map(words.count, ("stable", "shifts", "dissolves"))
+    said = [f"{stable:,} of {pluralise(len(words), 'cluster')} {'is' if stable == 1 else 'are'} stable"]
+    said += [
+        f"{n:,} {verb}{'s' * (n == 1)}" for n, verb in ((shifting, "shift"), (dissolved, "dissolve")) if n
+    ]
     return (
-        f"When the {drawn} are drawn again, {stable:,} of {pluralise(len(words), 'cluster')} "
-        f"{'is' if stable == 1 else 'are'} stable, {shifting:,} {'shifts' if shifting == 1 else 'shift'} "
-        f"and {dissolved:,} {'dissolves' if dissolved == 1 else 'dissolve'}."
+        f"When the {drawn} are drawn again, {' and '.join(filter(None, [', '.join(said[:-1]), said[-1]]))}."
     )
 
 

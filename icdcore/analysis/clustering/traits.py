@@ -101,7 +101,7 @@ class Traits:
         parts = (self._label(traits[one], pool[holders[one] & picked & wanted]) for one in chosen)
         source = self._traits[traits[chosen[0]]][0]
         text = joint.join(dict.fromkeys(parts))
-        if among is None and "" not in self._families[traits[chosen]]:
+        if among is None and not {"", WORDS} & set(self._families[traits[chosen]]):
             group = self._group_of(inside)  # "40 g" alone does not say of what.
             text = text if group.casefold() in text.casefold() else f"{group}{_BOTH}{text}"
         return Name(text, source, share) if share >= _LEAST_SHARE else None
