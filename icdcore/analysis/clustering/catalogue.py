@@ -71,9 +71,10 @@ class CatalogueMap(Plottable):
         return replace(self, numbers=clusters.numbers, names=clusters.names, regions=regions)
 
     def to_frame(self) -> pd.DataFrame:
-        frame = pd.DataFrame({"item": self.table.items, "x": self.points[:, 0], "y": self.points[:, 1]})
+        x, y = self.points.T
         names = pd.array(self.names or [""], dtype="str").take(self.numbers)
-        return frame.assign(**{"cluster": self.numbers + 1, "cluster name": names, "id": self.table.ids})
+        places = {"item": self.table.items, "id": self.table.ids, "x": x, "y": y}
+        return pd.DataFrame(places | {"cluster": self.numbers + 1, "cluster name": names})
 
 
 def catalogue_map(model: Model, progress: Progress | None = None) -> CatalogueMap:

@@ -22,9 +22,8 @@ def modularities(of: Tree, nearest: Ints, leaves: Ints | None = None) -> dict[in
     `leaves` gives each item's leaf, where the tree is one of whole sets of items.
     """
     size = len(of.items)
-    first, second = np.nonzero(nearest >= 0)[0], nearest[nearest >= 0]
-    if leaves is not None:
-        first, second = leaves[first], leaves[second]
+    leaves = np.arange(size) if leaves is None else leaves
+    first, second = leaves[np.nonzero(nearest >= 0)[0]], leaves[nearest[nearest >= 0]]
     degrees = np.bincount(np.append(first, second), minlength=size) / max(2 * len(first), 1)
     counts = np.union1d(np.arange(min(_EVERY_COUNT_TO, size)) + 1, np.geomspace(1, size, 100).astype(int))
     scores = {}

@@ -75,14 +75,11 @@ def stability_sentence(clusters: Clusters, scores: Floats) -> str:
         return "There are no clusters to test."
     model = clusters.result.fitted
     drawn = "customers" if model and model.table.customers is not None else "rows"
-    stable, shifting, dissolved = map(words.count, ("stable", "shifts", "dissolves"))
-    said = [f"{stable:,} of {pluralise(len(words), 'cluster')} {'is' if stable == 1 else 'are'} stable"]
-    said += [
-        f"{n:,} {verb}{'s' * (n == 1)}" for n, verb in ((shifting, "shift"), (dissolved, "dissolve")) if n
-    ]
-    return (
-        f"When the {drawn} are drawn again, {' and '.join(filter(None, [', '.join(said[:-1]), said[-1]]))}."
-    )
+    stable = words.count("stable")
+    said = f"{stable:,} of {pluralise(len(words), 'cluster')} {'is' if stable == 1 else 'are'} stable"
+    others = {verb: words.count(verb) for verb in ("shifts", "dissolves") if verb in words}
+    rest = " and ".join(f"{count:,} {verb if count == 1 else verb[:-1]}" for verb, count in others.items())
+    return f"When the {drawn} are drawn again, {said}{rest and ', '}{rest}."
 
 
 def _cut_like(of: Tree, sizes: Ints) -> Ints:

@@ -62,7 +62,7 @@ class Traits:
         It is 0 where chance could do as well in any of `tries` sets.
         """
         traits, fits, sure = self._gathered(inside, among, tries)
-        return np.bincount(traits, fits * sure, len(self._totals))
+        return np.asarray(np.bincount(traits, fits * sure, len(self._totals)), float)
 
     def name(self, inside: Ints, among: Ints | None = None, tries: int = 1, terms: int = 3) -> Name | None:
         """The few traits that best pick out `inside`: "Yogurt · Meadow" for both, "Tea, Jam" for either."""
@@ -72,8 +72,8 @@ class Traits:
         if not sure.any():
             return None
         pool = np.arange(len(self.names)) if among is None else among
-        holders = (self._holds if among is None else self._holds[among])[:, traits]
-        total, pool, holders = len(pool), *_occupied(pool, holders)
+        total, holds = len(pool), self._holds if among is None else self._holds[among]
+        pool, holders = _occupied(pool, holds[:, traits])
         wanted = np.isin(pool, inside)
 
         def fit(picked: Flags) -> Floats:
@@ -86,7 +86,7 @@ class Traits:
             allowed = (joint == _BOTH) | (self._families[traits] == self._families[traits[first]])
             while len(chosen) < terms:
                 joined = picked & holders if joint == _BOTH else picked | holders
-                gains = (fit(joined) - fit(picked)) * self._plainness[traits] * allowed
+                gains = np.subtract(fit(joined), fit(picked)) * self._plainness[traits] * allowed
                 if gains.max() < _COST_OF_A_TERM:
                     break
                 chosen, picked = [*chosen, int(gains.argmax())], joined[gains.argmax()]

@@ -85,7 +85,7 @@ class Tree(Plottable):
     @cached_property
     def _gaps(self) -> Floats:
         """The height at which each leaf joins the next."""
-        return self.merges[np.argsort([self.spans[right][0] for _, right in self.children]), 2]
+        return self.merges[:, 2].take(np.argsort([self.spans[right][0] for _, right in self.children]))
 
     def _headline(self) -> str:
         return f"A tree of {pluralise(len(self.items), 'item')}, by {self.measure} and {self.linkage} linkage"
