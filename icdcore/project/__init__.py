@@ -9,9 +9,11 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import icdcore
 from icdcore.common.arrays import Ints
+from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
@@ -28,7 +30,7 @@ Parameters = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Project:
+class Project(Displayed):
     """A table, and every choice made about it. Nothing is computed until it is asked for, and only once."""
 
     original: Table  # As read, with any products file joined.
@@ -202,8 +204,13 @@ class Project:
             problems[key] = expected
         return project
 
-    def __repr__(self) -> str:
-        return f"<Project on {self.source.title}: {self.table!r}, under {', '.join(self.measures)}>"
+    def _headline(self) -> str:
+        sizes = pluralise(self.table.row_count, "row"), pluralise(len(self.table.items), "item")
+        return f"{self.source.title}, with {sizes[0]} and {sizes[1]}, under {', '.join(self.measures)}"
+
+    def _preview(self) -> pd.DataFrame:
+        choices = {name: repr(getattr(self, name)) for name in ("filters", "view", "settings")}
+        return pd.DataFrame({"choice": choices})
 
 
 def _model_key(table: Table, measure: str, parameters: Parameters) -> Hashable:

@@ -50,12 +50,9 @@ def report(
     ]
 
     frequent = sorted(leading.items, key=lambda name: -table.counts[table.position(name)])[:_LISTED_ITEMS]
-    listed = dict.fromkeys([table.items[table.position(focus)], *frequent] if focus else frequent)
-    neighbours = {
-        name: Markup(cards.grid(cards.neighbours(r, name) for r in results))
-        for name in listed
-        if leading.find(name) is not None
-    }
+    listed = list(dict.fromkeys([table.items[table.position(focus)], *frequent] if focus else frequent))
+    columns = zip(*(overview.nearest(result, listed) for result in results), strict=True)
+    neighbours = dict(zip(listed, (Markup(cards.grid(column)) for column in columns), strict=True))
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )

@@ -9,13 +9,15 @@ from icdcore.analysis.clustering.trees import tree
 from icdcore.analysis.pairs.comparison import Comparison
 from icdcore.analysis.rows.labels import compare_labels
 from icdcore.figures import cards, comparisons, dendrograms, heatmaps, iterations
+from icdcore.figures.answers import expected
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
 from icdcore.figures.outlines import outline
 from icdcore.measures.matrix import Distances
+from icdcore.measures.model import model_of
 from icdcore.report.sections import Block
 from icdcore.table import Table
 
-_PAIRS = 10
+_PAIRS, _NEAREST = 10, 8
 _HEADINGS = {
     "substitutes": "Likely substitutes",
     "together": "Most often together",
@@ -24,10 +26,23 @@ _HEADINGS = {
 }
 
 
+def nearest(result: Distances, items: Sequence[str]) -> Iterator[str]:
+    """A card for each item, with its nearest in the whole table."""
+    model, title, colour = model_of(result), cards.heading_of(result), colour_of(result.measure)
+    near = model.neighbours(items, _NEAREST)
+    assert near.confidence is not None
+    for positions, distances, grades in zip(near.positions, near.distances, near.confidence, strict=True):
+        names = [model.table.items[position] for position in positions[positions >= 0]]
+        marks = {name: grade for name, grade in zip(names, grades, strict=False) if grade != "weak"}
+        lines = zip(names, map(cards.number, distances), strict=False)
+        body = cards.item_list(lines, marks, set(names) - marks.keys())
+        yield cards.card(title, "", body, colour, key=result.measure)
+
+
 def measures(table: Table, results: Sequence[Distances]) -> Iterator[Block]:
     comparison, items = Comparison(table, results), results[0].items
     groups, block = table.groups.main(items) if table.groups else None, heatmaps.block_size(len(items))
-    yield Block("title", "Which items are alike?")
+    yield Block("title", "The measures side by side")
     means = f" Each cell is the mean of {block} × {block} pairs." if block > 1 else ""
     yield _heading("Every pair at a glance", f"Bright is close. Drag to zoom in on the names.{means}")
     for result in results:
@@ -38,7 +53,7 @@ def measures(table: Table, results: Sequence[Distances]) -> Iterator[Block]:
     yield Block("markup", cards.legend(group_colours(groups or ())))
     for view, heading in _HEADINGS.items():
         if comparison.offers(view):
-            yield _heading(heading)
+            yield _heading(heading, escape(comparison.sentence(view)))
             yield Block("markup", _pair_table(comparison, view))
     if len(results) > 1:
         yield Block("label", cards.label("Do the measures agree? (Spearman)"))
@@ -80,10 +95,23 @@ def _chart(name: str, figure: Figure) -> Block:
 
 def _pair_table(comparison: Comparison, view: str) -> str:
     names = list(comparison.results)
-    header = ["Item A", "Item B", "Shared rows", "Lift", "Verdict", *(f"{title_of(n)} rank" for n in names)]
+    header = [
+        "Item A",
+        "Item B",
+        "Shared rows",
+        "Expected",
+        "Verdict",
+        *(f"{title_of(n)} rank" for n in names),
+    ]
     rows = [
-        [pair["item A"], pair["item B"], f"{pair['shared rows']:,}", f"{pair['lift']:.2f}", pair["verdict"]]
+        [
+            pair["item A"],
+            pair["item B"],
+            f"{pair['shared rows']:,}",
+            expected(pair["expected"]),
+            pair["verdict"],
+        ]
         + [f"{pair[f'{name} rank']:,.0f}" for name in names]
         for _, pair in comparison.pairs(view, limit=_PAIRS).iterrows()
     ]
-    return cards.table(header, rows) if rows else cards.notes(["None in this data."])
+    return cards.table(header, rows) if rows else ""

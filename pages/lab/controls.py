@@ -18,6 +18,7 @@ from icdcore.measures.icd.kernels import FORMULAS, Shape
 from icdcore.measures.matrix import Distances
 from icdcore.project import costs
 from icdcore.table import Table
+from pages.state.binding import button
 from pages.state.settings import Choice, Number, Text
 from pages.state.workspace import TITLES, Workspace
 from pages.widgets import parameters, text
@@ -114,7 +115,7 @@ def controls(workspace: Workspace) -> Trial:
         chosen = Choice(sharpness.key, titles, default).scrubber("Sharpness", marks)
         trial = Trial(workspace, table, measure, kernel, chosen)
         label = "In use on every page" if trial.in_use else "Use on every page"
-        st.button(label, "lab-apply", on_click=trial.apply, disabled=trial.in_use, width=180)
+        button(label, "lab-apply", trial.apply, disabled=trial.in_use, width=180)
     if others := {k: v for k, v in trial.parameters.items() if k not in ("kernel", "sharpness")}:
         text.caption(f"With the sidebar's {parameters.describe(others)}.")
     if table is not workspace.table:

@@ -7,6 +7,7 @@ import streamlit as st
 from icdcore.analysis.evaluation.sweep import sweep
 from icdcore.figures import iterations
 from pages.lab.controls import AUTO, Trial
+from pages.state.binding import button
 from pages.state.workspace import Workspace
 from pages.widgets import text
 from pages.widgets.charts import chart
@@ -34,7 +35,7 @@ def show(workspace: Workspace, trial: Trial) -> None:
         )
         chosen = replace(trial, sharpness=f"{swept.best:g}")
         if swept.improves:
-            st.button("Use the best", type="primary", on_click=chosen.apply)
+            button("Use the best", "lab-best", chosen.apply, type="primary")
     charts = iterations.sweep_charts(swept, trial.measure)
     places = [*st.columns(2), *st.columns(2)]
     for number, (heading, figure) in enumerate(charts.items()):

@@ -1,6 +1,7 @@
 """Everything that the kernel changes, in one view; and against a pinned setting."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from icdcore.measures.icd.run import Run
 from icdcore.measures.matrix import Distances
 from icdcore.project.query import kernel_from, kernel_text
 from pages.lab.controls import AUTO, Trial, check_sharpness
+from pages.state.binding import button
 from pages.state.settings import Text
 from pages.state.workspace import Workspace
 from pages.widgets import heatmaps, neighbours, text
@@ -80,7 +82,7 @@ def _pin(trial: Trial) -> Trial | None:
         pinned = replace(trial, kernel=kernel_from(kernel.value), sharpness=sharpness.value)
     with st.container(horizontal=True, vertical_alignment="center"):
         icon = ":material/push_pin:"
-        st.button("Pin this setting", icon=icon, on_click=pin, args=(trial,), disabled=pinned == trial)
+        button("Pin this setting", "lab-pin", partial(pin, trial), icon=icon, disabled=pinned == trial)
         if pinned:
             st.button("Unpin", on_click=pin, args=(None,))
             text.caption(f"Pinned: {pinned.words}.")

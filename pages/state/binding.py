@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.server.visits import callback
 from pages.state.store import Shown, store
 
 
@@ -27,4 +28,9 @@ def bound(name: str, value: object, changed: Callable[[Any], object], offer: obj
         shown.value = st.session_state[key]
         changed(shown.value)
 
-    return {"key": key, "on_change": on_change}
+    return {"key": key, "on_change": callback(f"set-{name}", on_change)}
+
+
+def button(label: str, key: str, action: Callable[[], object], **look: Any) -> None:
+    """For an `action` that refers to a table. Streamlit would keep it, and so the table, for the whole visit."""
+    st.button(label, key, on_click=callback(key, action), **look)

@@ -35,7 +35,6 @@ class Store:
     jumps: int = 0
     returned: int = 0  # When the browser last went Back, by its own clock.
     uploads: int = 0
-    table_clicks: int = 0
     wanted_file: str | None = None
 
     @property

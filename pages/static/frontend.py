@@ -1,6 +1,7 @@
 """The scripts of this folder as Streamlit components, and the style sheet."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -53,14 +54,13 @@ _loader = _component("loader", f"{LOAD_PLOTLY}export default () => {{}};")
 def listening(key: str, **handlers: Callable[[Any], object]) -> dict[str, Any]:
     """A component's arguments, so that each handler gets the value of the event it is named after."""
 
-    def callback(event: str) -> Callable[[], None]:
-        def call() -> None:
-            if (value := st.session_state[key].get(event)) is not None:
-                handlers[event](value)
+    from pages.server.visits import callback  # It brings in NumPy, which the first paint does without.
 
-        return call
+    def call(event: str) -> None:
+        if (value := st.session_state[key].get(event)) is not None:
+            handlers[event](value)
 
-    return {"key": key} | {f"on_{event}_change": callback(event) for event in handlers}
+    return {"key": key} | {f"on_{e}_change": callback(f"{key} {e}", partial(call, e)) for e in handlers}
 
 
 def preload() -> None:

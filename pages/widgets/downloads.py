@@ -34,13 +34,12 @@ def file_button(label: str, name: str, make: Callable[[], bytes | str], needs: i
         with waiting.bar() as progress, BUDGET.reserve(needs, progress):
             return make()
 
-    def want() -> None:
-        store().wanted_file = name
-
     screen().files[name] = within_budget
     if refusal := BUDGET.refusal(needs):
         look |= {"disabled": True, "help": refusal}
-    st.button(label, f"download-{name}", on_click=want, **{"icon": ":material/download:"} | look)
+    st.button(
+        label, f"download-{name}", on_click=_want, args=[name], **{"icon": ":material/download:"} | look
+    )
 
 
 def table_buttons(label: str, name: str, make: Callable[[], Any], shape: tuple[int, ...] = (1, 1)) -> None:
@@ -64,6 +63,10 @@ def prepare() -> dict[str, str] | None:
             text.notes(error.args, "error")
     store().wanted_file = None  # Only now, so that a run abandoned midway leaves the wish for the next.
     return link
+
+
+def _want(name: str) -> None:
+    store().wanted_file = name
 
 
 def _hand_over(outbox: _Outbox, content: bytes | str, _: object) -> Response:

@@ -1,6 +1,7 @@
 """Each measure's settings, which every page shares."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,6 +12,7 @@ from icdcore.measures.icd import default_kernel
 from icdcore.measures.icd.iteration import SHARPNESS_RANGE
 from icdcore.measures.icd.kernels import FORMULAS, KERNELS
 from icdcore.project.query import kernel_text
+from pages.state.binding import button
 from pages.state.settings import Choice, Number
 from pages.state.store import store
 from pages.state.workspace import TITLES, Workspace
@@ -66,10 +68,14 @@ def describe(parameters: Mapping[str, Any]) -> str:
 def _iteration(workspace: Workspace, measure: str) -> None:
     preset, usual = workspace.source.preset.get(measure, {}), default_kernel(measure)
     with st.container(horizontal=True, gap="xsmall"):
-        st.button("Auto", on_click=use, args=(workspace, measure, {}), key=f"auto-{measure}")
+        button("Auto", f"auto-{measure}", partial(use, workspace, measure, {}))
         if measure == "icd":
-            arguments = workspace, measure, published(workspace)
-            st.button("As published", on_click=use, args=arguments, help="1/(1+x) at sharpness 1")
+            button(
+                "As published",
+                "published",
+                partial(use, workspace, measure, published(workspace)),
+                help="1/(1+x) at sharpness 1",
+            )
 
     def then() -> None:
         forget_trial(measure)

@@ -10,7 +10,7 @@ from icdcore.common.errors import pluralise, quote_some
 from icdcore.project.query import WHERE
 from icdcore.table import Table
 from pages.server.cache import cached
-from pages.state.binding import bound
+from pages.state.binding import bound, button
 from pages.state.store import store
 from pages.state.workspace import Workspace
 from pages.widgets import text
@@ -38,7 +38,9 @@ def show(workspace: Workspace) -> None:
     if words:
         text.caption(f"Of {pluralise(table.row_count, workspace.words.row)}, only: {', '.join(words)}.")
         cleared = replace(filters, where={}, start=None, end=None)
-        st.button("Clear the filters", on_click=lambda: workspace.change(filters=cleared), type="tertiary")
+        button(
+            "Clear the filters", "clear-filters", lambda: workspace.change(filters=cleared), type="tertiary"
+        )
 
 
 def _period(table: Table, label: str, key: str, chosen: str | None) -> None:

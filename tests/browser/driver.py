@@ -150,9 +150,9 @@ class Visitor:
         self.settle()
         return Path(started.value.path()).read_bytes()
 
-    def card(self, name):
+    def card(self, name, within=""):
         """The lines of a card, as (item, value)."""
-        buttons = self.page.locator(f"[data-card='{name}'] .icd-list:not(.icd-missed) button")
+        buttons = self.page.locator(f"{within} [data-card='{name}'] .icd-list:not(.icd-missed) button")
         return [
             tuple(line)
             for line in buttons.evaluate_all(

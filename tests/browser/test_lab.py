@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import icdcore
+from tests.browser.driver import serving
 from tests.browser.steps import nearest
 
 
@@ -37,12 +38,20 @@ def test_a_shaped_kernel_stays_decreasing_and_applies_everywhere(visit, shop):
     assert user.card("balanced-icd") == nearest(result, "Coke")
 
 
-def test_the_sweep_and_use_the_best(visit, shop):
+def test_the_sweep_offers_its_best_only_where_that_beats_auto(visit, shop):
     swept = icdcore.sweep(shop, "icd")
     user = visit("lab?lab.tab=sweep").click("Run the sweep")
     assert user.traces("sweep-0", "y")[0] == pytest.approx(swept.points["twin"].tolist())
-    user.click("Use the best").go("Compare")
-    assert user.card("icd") == nearest(icdcore.distances(shop, "icd", sharpness=swept.best), "Coke")
+    assert swept.sentence in user.text() and "Use the best" not in user.text()
+
+
+def test_use_the_best(visit, real_data):
+    votes = icdcore.read(real_data / "public" / "vote.arff", layout="categorical", label="Class")
+    with serving(environment={"ICD_CACHE": str(real_data / "public")}) as server:
+        user = visit("lab?lab.tab=sweep&data=votes", server.url).click("Run the sweep")
+        user.click("Use the best").go("Compare")
+        best = icdcore.distances(votes, "icd", sharpness=icdcore.sweep(votes, "icd").best)
+        assert user.card("icd") == nearest(best, votes.by_frequency[0])
 
 
 def test_slow_work_shows_progress_and_a_click_abandons_it(visit):

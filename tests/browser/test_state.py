@@ -123,7 +123,7 @@ def test_as_published_gives_the_papers_numbers_in_the_lab_and_on_the_pages(visit
     sidebar(user).get_by_text("ICD settings", exact=True).click()
     sidebar(user).get_by_role("button", name="As published").locator("visible=true").click()
     assert user.settle().card("Nearest to A")[0] == ("B", "0.032") and "In use on every page" in user.text()
-    assert user.page.url.endswith("/lab?data=paper")
+    assert user.page.url.endswith("/lab?data=paper&item=A")
 
 
 def test_applying_a_kernel_adds_its_measure_and_keeps_the_random_starts(visit, shop):

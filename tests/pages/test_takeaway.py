@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-from html import escape
 
 import numpy as np
 import pandas as pd
@@ -90,8 +89,6 @@ def test_the_script_and_the_report_equal_the_screen(open_page, page, settings, d
             assert body in own
     charts = json.loads(report.rpartition("const charts = ")[2].partition(";\n")[0])
     assert all(chart in charts for chart in components(app, "chart"))
-    for grid in app.main.dataframe:
-        assert all(escape(cell) in own for cell in grid.value.head(3).to_numpy().ravel() if type(cell) is str)
 
 
 def test_the_report_gathers_the_screens_seen_until_a_setting_changes(open_page):

@@ -59,15 +59,15 @@ def test_the_script_reproduces_the_numbers_shown(open_page):
     settings |= {"balanced-icd.kernel": "0.5_0.2_0.1_0", "view": "disagree", "merge": '[["Pepsi","Coke"]]'}
     app = open_page("compare", settings)
     printed, variables = run_script(app)
-    shown = app.dataframe[0].value.head(10)
-    assert len(variables["table"].items) == 30 and variables["results"]["icd"].run.sharpness == 7
+    shown = app.screen.script.values["pairs"].head(10)
+    assert len(variables["project"].items) == 30 and variables["project"].result("icd").run.sharpness == 7
     assert variables["comparison"].pairs("disagree", limit=10)[shown.columns].equals(shown)
     assert f"{shown['icd'][0]:.6f}" in printed
 
 
 def test_the_paper_opens_as_published_and_says_that_it_has_not_converged(open_page):
     app = open_page("compare", {"data": "paper", "by": "icd", "rare": "0"})
-    assert app.dataframe[0].value.loc[0, ["item A", "item B", "icd"]].tolist() == [
+    assert app.screen.script.values["pairs"].loc[0, ["item A", "item B", "icd"]].tolist() == [
         "A",
         "B",
         pytest.approx(0.032, abs=6e-4),
