@@ -4,66 +4,65 @@ import streamlit as st
 
 from icdcore.analysis.clustering.trees import tree
 from icdcore.analysis.rows.accuracy import label_accuracy
-from icdcore.analysis.rows.labels import LabelComparison, compare_labels
-from icdcore.common.progress import Progress, subtask
-from icdcore.figures import cards, profiles
+from icdcore.analysis.rows.labels import LabelComparison, compare_labels, labelled_by
+from icdcore.figures import rows
 from icdcore.figures.base import colour_of
 from icdcore.figures.heatmaps import heatmap
-from icdcore.measures.matrix import Distances
-from pages.rows.choices import row_results, smoothing_choice
-from pages.server.cache import cached, on_request
-from pages.state.settings import Choice
+from icdcore.table import Table
+from pages.rows import choices
+from pages.rows.segments import separating
+from pages.state.settings import Choice, Flag
 from pages.state.workspace import TITLES, Workspace
-from pages.widgets import neighbours, text
+from pages.widgets import downloads, text
 from pages.widgets.charts import chart
 
 
 def show(workspace: Workspace) -> None:
-    results = row_results(workspace)
-    if len(workspace.table.label_names) < 2:
+    table = workspace.table
+    choices.row_measures(workspace)
+    columns = list(dict.fromkeys(["label"] * (len(table.label_names) > 1) + [*choices.kinds_of_row(workspace)]))
+    if not columns:
         text.say("A label says what kind each row is: its region, its shop or its species.")
-        how = "Choose “Row labels” on the Data page." if workspace.data.request else "Mushrooms has some."
+        how = "Give a column that role on the Data page." if workspace.data.request else "Mushrooms has some."
         text.notes([f"These rows have no labels to compare. {how}"])
         return
+    if columns != ["label"] and (column := Choice("labels.by", columns).select("Compare by", width=240)) != "label":
+        table = workspace.compute("labelled", labelled_by, table, column)
     if workspace.context_measures:
-        _differences(workspace)
-    _accuracy(workspace, results)
+        _differences(workspace, table)
+    _accuracy(workspace, table)
 
 
-def _differences(workspace: Workspace) -> None:
-    smoothing = smoothing_choice(workspace)
-    result = workspace.result(smoothing.value)
-    found = workspace.derive(
-        "labels", [result], lambda p: compare_labels(workspace.table, result, progress=p)
-    )
+def _differences(workspace: Workspace, table: Table) -> None:
+    measure = choices.context_measure(workspace)
+    model = workspace.model(measure.value)
+    found = workspace.compute("labels", compare_labels, table, model)
     text.say(found.sentence)
-    neighbours.warnings(workspace, [result])
-    pair = [
-        Choice(f"labels.{side}", found.labels, name)
-        for side, name in zip("AB", found.farthest(), strict=True)
-    ]
-    if len(found.labels) > 2:
-        left, right = st.columns(2, gap="medium")
-        with right:
-            _heatmap(found, result, pair)
-    else:
-        left = st.container()
+    choices.warnings(model)
+    typical = workspace.compute("typical", found.typical_items)
+    pair = [Choice(f"labels.{side}", found.labels, name) for side, name in zip("AB", found.farthest(), strict=True)]
+    # A picture of distances that chance explains would only invite reading a pattern into them.
+    if not found.differ and typical.empty and not Flag("labels.anyway", pair[0].is_set).toggle("Look anyway"):
+        return
+    left, *right = st.columns(1 + (len(found.labels) > 2), gap="medium")
     with left:
         text.label("What each holds more often than the others")
-        text.html(cards.typical_items(found))
+        text.html(rows.typical_items(found))
+        with st.container(horizontal=True):
+            downloads.table_buttons("Typical items", "typical-items", lambda: typical, typical.shape)
+    if right:
+        with right[0]:
+            _heatmap(found, model.measure, pair)
 
     text.heading("What separates two labels")
     with st.container(horizontal=True):
         names = pair[0].select("Label", width=240), pair[1].select("Against", width=240)
-        smoothing.buttons("Smoothed by")
-    parts = found.segments.separating(*map(found.labels.index, names))
-    bars = profiles.back_to_back(
-        parts, names, "share of the label's rows that hold it", colour_of(result.measure)
-    )
-    chart("separating", "The items that separate the two labels", bars)
+        measure.buttons("Measure")
+    first, second = map(found.labels.index, names)
+    separating(workspace, found.segments, first, second, names, model.measure)
 
 
-def _heatmap(found: LabelComparison, result: Distances, pair: list[Choice]) -> None:
+def _heatmap(found: LabelComparison, measure: str, pair: list[Choice]) -> None:
     apart = found.distances
     joined = tree(apart)
 
@@ -73,27 +72,20 @@ def _heatmap(found: LabelComparison, result: Distances, pair: list[Choice]) -> N
                 setting.set(joined.item_at(point[side]))
 
     text.label("Which are alike: bright is close")
-    picture = heatmap(apart.values, apart.items, tree=joined, colour=colour_of(result.measure))
+    picture = heatmap(apart.values, apart.items, tree=joined, colour=colour_of(measure))
     chart("labels", "The distances between the labels", picture, on_click=choose)
 
 
-def _accuracy(workspace: Workspace, results: list[Distances]) -> None:
-    table = workspace.table
+def _accuracy(workspace: Workspace, table: Table) -> None:
     text.heading(
         "Does the nearest row have the same label?",
-        "A good distance puts a row next to one of its own kind. Each row is left out in turn.",
+        "A good distance puts a row next to one of its own kind. A customer's other rows do not count.",
     )
-
-    def score(progress: Progress) -> tuple[dict[str, float], int]:
-        shares = {}
-        for number, result in enumerate(results):
-            part = subtask(progress, number, len(results), TITLES[result.measure])
-            found = label_accuracy(table, result, progress=part)
-            shares[cards.heading_of(result)] = found.accuracy
-        return shares | {"always the commonest": found.baseline}, found.tested
-
-    key = "accuracy", workspace.key(*results)
-    scores = cached(key, score) if table.row_count <= 10_000 else on_request("accuracy", "Score", key, score)
-    if scores:
-        text.facts({title: f"{share:.1%}" for title, share in scores[0].items()})
-        text.caption(f"For {scores[1]:,} of {table.row_count:,} rows.")
+    if not choices.is_small(workspace) and not Flag("labels.score").toggle("Score the measures"):
+        return
+    models = choices.side_by_side(workspace)
+    scores = {TITLES[m.measure]: workspace.compute("accuracy", label_accuracy, table, m) for m in models}
+    title, first = next(iter(scores.items()))
+    shares = {name: score.accuracy for name, score in scores.items()} | {"always the commonest": first.baseline}
+    text.facts({name: f"{share:.1%}" for name, share in shares.items()})
+    text.caption(f"{title}, on {first.tested:,} of {table.row_count:,} rows. {first.sentence}")

@@ -1,84 +1,127 @@
-"""A basket, its smoothed vector and its nearest rows."""
+"""One basket: what goes with it, and the rows that are most like it."""
+
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from icdcore.analysis.pairs.disagreement import common_neighbours
-from icdcore.analysis.rows.search import example_row, nearest_rows, row_distance, smoothed_row
-from icdcore.common.errors import InputError
-from icdcore.common.progress import Progress
-from icdcore.figures import cards, profiles
-from icdcore.figures.base import GREY, colour_of
-from icdcore.measures.matrix import Distances
-from pages.rows.choices import row_results, smoothing_choice
+from icdcore.analysis.pairs.baskets import goes_with
+from icdcore.analysis.rows.search import (
+    example_items,
+    example_row,
+    find_row,
+    nearest_rows,
+    row_distance,
+    smoothed_row,
+)
+from icdcore.common.errors import InputError, pluralise
+from icdcore.figures import cards, profiles, rows
+from icdcore.figures.base import GREY, SECOND, colour_of
+from icdcore.measures.model import Model
+from pages.rows import choices
 from pages.server.cache import cached
+from pages.state import links
 from pages.state.items import Items
-from pages.state.settings import Choice, Number
+from pages.state.settings import Choice, Flag, Number, Text
 from pages.state.workspace import TITLES, Workspace
-from pages.widgets import neighbours, text
+from pages.widgets import downloads, text
 from pages.widgets.charts import chart
 
-_SHOWN = 6
+_SHOWN, _DOWNLOADED = 6, 100
 
 
 def show(workspace: Workspace) -> None:
-    table, results, item = workspace.table, row_results(workspace), workspace.item().value
-    example = cached(("example", table.digest, item), lambda _: example_row(table, item))
-    query: int | list[str]
-    with st.container(horizontal=True):
-        if Choice("query", {"basket": "Type a basket", "row": "Pick a row"}).buttons("Start from") == "row":
-            query = Number("row", 1, table.row_count, example + 1).input("Row number", width=170) - 1
-            basket = table.basket(query)
-        else:
-            query = basket = Items("basket", workspace.table, table.basket(example)).select("Basket")
-    if not basket:
-        raise InputError("This basket holds none of the kept items. Add one, or pick another row.")
-    if isinstance(query, int):
-        label = "" if table.labels is None else f" ({table.labels[query]})"
-        text.say(f"Row {table.row_name(query)}{label}: {', '.join(basket)}")
+    table, row = workspace.table, workspace.words.row
+    query, basket = _ask(workspace)
+    leading = workspace.model(workspace.measure("rows.leading", choices.row_measures(workspace)).value)
+    _partners(workspace, leading, basket)
 
-    def nearest(result: Distances) -> pd.DataFrame:
-        def search(progress: Progress) -> pd.DataFrame:
-            return nearest_rows(table, result, query, _SHOWN, progress=progress)
+    text.heading(f"The nearest {row}s", f"Of {pluralise(table.row_count, row)}. Equal ones are listed once.")
+    models = choices.side_by_side(workspace)
+    found = {m.measure: workspace.compute("nearest", nearest_rows, table, m, query, _SHOWN) for m in models}
+    text.html(cards.grid(rows.nearest_rows(measure, frame, basket) for measure, frame in found.items()))
+    choices.warnings(*models)
 
-        return workspace.derive(("rows", repr(query)), [result], search)
+    def longer_lists() -> pd.DataFrame:
+        lists = {m.measure: workspace.compute("more", nearest_rows, table, m, query, _DOWNLOADED) for m in models}
+        frame = pd.concat(lists, names=["measure"]).reset_index("measure").reset_index(drop=True)
+        return frame.assign(basket=frame["basket"].str.join(" | "))
 
-    text.html(cards.grid(cards.nearest_rows(result, nearest(result), basket) for result in results))
-    text.caption(f"The nearest of {table.row_count:,} rows. Equal rows are listed once.")
-    neighbours.warnings(workspace, results)
-    if context := workspace.context_measures:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        downloads.table_buttons(f"The nearest {_DOWNLOADED}", "nearest-rows", longer_lists)
+        linked = any(Items(f"basket.{side}", table).is_set for side in "BC") or Text("smooth").is_set
+        details = bool(workspace.context_measures) and Flag("rows.details", linked).toggle("How it works")
+    if details:
         left, right = st.columns(2, gap="medium")
         with left:
             _smoothed(workspace, basket)
         with right:
-            _against(workspace, results, workspace.result(context[-1]), basket, item)
+            _against(workspace, models, leading, basket)
+
+
+def _ask(workspace: Workspace) -> tuple[int | list[str], list[str]]:
+    """What to search for, a row's position or some items, and its items."""
+    table, item, word = workspace.table, workspace.item().value, workspace.words.row
+    example = cached(("example", table.digest, item), lambda _: example_row(table, item))
+    with st.container(horizontal=True):
+        start = Choice("query", {"basket": "Type a basket", "row": f"Look up a {word}"})
+        if start.buttons("Start from") == "basket":
+            if not (basket := Items("basket", table, table.basket(example)).select("Basket")):
+                raise InputError("The basket is empty. Add an item to it.")
+            return basket, basket
+        number = Number("row", 1, table.row_count, example + 1)
+        if table.row_ids is None:
+            position = number.input("Number", width=170) - 1
+        else:
+            name = Text("row.id", table.row_name(number.value - 1)).input("Id or invoice number", width=240)
+            position = cached(("row", table.digest, name), lambda _: find_row(table, name))
+    label = "" if table.labels is None or pd.isna(table.labels[position]) else f" ({table.labels[position]})"
+    lead = f"{word.capitalize()} {table.row_name(position)}{label}"
+    if not (basket := table.basket(position)):
+        raise InputError(f"{lead} holds none of the kept items. Look up another.")
+    text.html(rows.folded(lead, basket))
+    return position, basket
+
+
+def _partners(workspace: Workspace, model: Model, basket: list[str]) -> None:
+    found = workspace.compute("partners", goes_with, model, basket, _SHOWN)
+    if found.empty:
+        text.say(f"Nothing else is {workspace.words.verb} with these items more often than by chance.")
+        return
+    text.say(f"What goes best with this {workspace.words.row} is {found['item'][0]}.")
+    lines = found[["item", "because of", "shared rows", "expected"]].to_numpy()
+    body = cards.item_list(
+        (item, f"with {reason}: {shared:,}, against {expected:,.0f} by chance")
+        if len(reason) < 40
+        else (item, f"{shared:,} shared, against {expected:,.0f} by chance")
+        for item, reason, shared, expected in lines
+    )
+    reasons = dict(zip(found["item"], found["because of"], strict=True))
+    card = cards.card("Goes with it", "", body, SECOND, key="goes")
+    text.clickable("goes", cards.grid([card]), lambda item: item in reasons and links.open_pair(reasons[item], item))
 
 
 def _smoothed(workspace: Workspace, basket: list[str]) -> None:
-    text.heading("The basket, smoothed", "Up to five of its items (grey), and the likeliest stand-ins.")
-    measure = smoothing_choice(workspace).buttons("Smoothed by", label_visibility="collapsed")
-    result = workspace.result(measure)
-    vector = workspace.derive(("smoothed", *basket), [result], lambda _: smoothed_row(result, basket))
-    shown = pd.concat([vector[basket].nlargest(5), vector.drop(basket).nlargest(8)])
-    colours = [GREY if name in basket else colour_of(measure) for name in shown.index]
-    chart("smoothed", "The smoothed row", profiles.item_bars(shown, "f(t)", colours, len(shown)))
+    text.heading("Items and their stand-ins", "Each item (grey) shares its weight with the items like it.")
+    model = workspace.model(choices.context_measure(workspace).buttons("Measure", label_visibility="collapsed"))
+    vector = workspace.compute("smoothed", smoothed_row, model, basket)
+    own = vector.index.isin(basket)
+    shown = pd.concat([vector[own].nlargest(5), vector[~own].nlargest(8)])
+    colours = [GREY if name in basket else colour_of(model.measure) for name in shown.index]
+    bars = profiles.item_bars(shown, "how far it counts as present", colours, len(shown))
+    chart("smoothed", "The basket with its stand-ins", bars)
 
 
-def _against(
-    workspace: Workspace, results: list[Distances], leading: Distances, basket: list[str], item: str
-) -> None:
+def _against(workspace: Workspace, models: list[Model], leading: Model, basket: list[str]) -> None:
+    item = workspace.item().value
     swapped = item if item in basket else basket[0]
     text.heading("Against two other baskets", f"They start as this one with {swapped} swapped.")
-    others = common_neighbours(leading, swapped, workspace.table.counts)
+    others = workspace.compute("examples", example_items, leading, swapped)
     others = [name for name in others if name not in basket] or others
-
-    def apart(result: Distances, other: list[str]) -> float:
-        what = "row distance", tuple(basket), tuple(other)
-        return workspace.derive(what, [result], lambda _: row_distance(result, basket, other))
-
-    rows = []
+    lines = []
     for side, replacement in (("B", others[0]), ("C", others[-1])):
         start = dict.fromkeys(replacement if name == swapped else name for name in basket)
         if other := Items(f"basket.{side}", workspace.table, start).select(f"Basket {side}"):
-            rows.append([f"to {side}", *(cards.number(apart(result, other)) for result in results)])
-    text.html(cards.table(["", *(TITLES[result.measure] for result in results)], rows))
+            apart = (workspace.compute("apart", row_distance, model, basket, other) for model in models)
+            lines.append([f"to {side}", *map(cards.number, apart)])
+    text.html(cards.table(["", *(TITLES[model.measure] for model in models)], lines))

@@ -1,6 +1,6 @@
-"""Rows: the paper's other two distances, between rows and between sets of rows."""
+"""Rows: what is like a basket, and how sets of rows differ."""
 
-from pages.rows import labels, nearest, segments
+from pages.rows import changes, labels, nearest, segments
 from pages.state.settings import tabs
 from pages.state.workspace import current
 from pages.widgets import text
@@ -9,6 +9,7 @@ TABS = {
     "nearest": ("Nearest rows", nearest.show),
     "segments": ("Segments", segments.show),
     "labels": ("Compare labels", labels.show),
+    "changes": ("What changed", changes.show),
 }
 
 workspace = current()

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import icdcore
 from icdcore import InputError, Segment, Table, distances, row_distance
-from icdcore.figures import cards
+from icdcore.figures import rows as row_cards
 from tests import naive
 from tests.tables import as_sets, baskets, random_table
 
@@ -132,7 +132,7 @@ def test_equal_rows_show_their_commonest_label():
     result = distances(table, "jaccard")
     found = icdcore.nearest_rows(table, result, ["a", "b"])
     assert found["label"][:2].tolist() == ["east", "west"] and found["with label"].tolist() == [2, 1, 0]
-    assert "east (2 of 4)" in cards.nearest_rows(result, found, ["a", "b"])
+    assert "east (2 of 4)" in row_cards.nearest_rows('jaccard', found, ["a", "b"])
 
 
 LONG_NAMES = [f"product number {letter}" for letter in "abcdefghij"]
@@ -143,10 +143,10 @@ LONG_NAMES = [f"product number {letter}" for letter in "abcdefghij"]
     [
         (list("abcdefghij"), ["a"], "a, b, c, d, e, f, g, h, i, j"),
         (LONG_NAMES, LONG_NAMES[:-1], "The same + product number j"),
-        (LONG_NAMES, [LONG_NAMES[0], "tea"], ", ".join(LONG_NAMES[:8]) + ", …"),
+        (LONG_NAMES, [LONG_NAMES[0], "tea"], f"1 of the 2 + {', '.join(LONG_NAMES[1:4])} and 6 more"),
     ],
 )
-def test_a_row_is_shown_whole_or_by_how_it_differs_or_by_its_start(row, query, shown):
+def test_a_row_is_shown_whole_or_by_how_it_differs(row, query, shown):
     table = Table.from_baskets([row, ["tea"]])
     result = distances(table, "jaccard")
-    assert f">{shown}<" in cards.nearest_rows(result, icdcore.nearest_rows(table, result, query), query)
+    assert f">{shown}<" in row_cards.nearest_rows('jaccard', icdcore.nearest_rows(table, result, query), query)

@@ -79,8 +79,8 @@ class Meetings:
         frame.insert(0, "item", self.names.take(others))
         return frame
 
-    def sentence(self, first: int, second: int) -> str:
-        """The verdict on one pair, with its evidence."""
+    def sentence(self, first: int, second: int, row: str = "row") -> str:
+        """The verdict on one pair, with its evidence. `row` is the word for one, such as basket."""
         pair = self.describe(np.array([first]), np.array([second])).iloc[0]
         if not pair["verdict"]:
             one, other = self._chance.variables[self._numbers[[first, second]]]
@@ -94,7 +94,7 @@ class Meetings:
             UNSURE: "the difference could be chance",
         }[pair["verdict"]]
         shared, expected = pair["shared rows"], pair["expected"]
-        rows = pluralise(shared, "row")
+        rows = pluralise(shared, row)
         return f"They share {rows}, where chance would give {expected:,.{int(expected < 10)}f}: {ending}."
 
     def evidence(self, first: Ints, second: Ints) -> Evidence:
