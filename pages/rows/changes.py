@@ -24,7 +24,7 @@ def show(workspace: Workspace) -> None:
     table, answer = workspace.table, st.container()
     with st.container(horizontal=True):
         first, second = _sides(workspace)
-    model = workspace.model(workspace.measure("rows.leading", choices.row_measures(workspace)).value)
+    model = choices.leading(workspace)
     call = "changes", compare_neighbours, table, model, first, second
     needs = costs.fitting(table, model.measure)
     found: NeighbourChanges | None
@@ -81,8 +81,9 @@ def _lists(workspace: Workspace, found: NeighbourChanges) -> None:
             text.html(rows.folded(f"{pluralise(len(only), 'item')} only in “{side}”", only))
     unit = f"{workspace.words.row}s" if workspace.table.customers is None else "customers"
     text.caption(
-        f"{found.sizes[0]:,} {workspace.words.row}s against {found.sizes[1]:,}. Compared: the most frequent items "
-        f"with at least {FEWEST_CUSTOMERS} {unit} on both sides. Being more or less frequent is no change."
+        f"{found.sizes[0]:,} {workspace.words.row}s against {found.sizes[1]:,}. Compared: the most "
+        f"frequent items with at least {FEWEST_CUSTOMERS} {unit} on both sides. "
+        "Being more or less frequent is no change."
     )
     with st.container(horizontal=True):
         downloads.table_buttons("Every item compared", "changes", lambda: as_text(found.compared, 5, " | "))

@@ -22,6 +22,11 @@ def row_measures(workspace: Workspace) -> list[str]:
     return names
 
 
+def leading(workspace: Workspace) -> Model:
+    names = row_measures(workspace)
+    return workspace.model(workspace.leading if workspace.leading in names else names[-1])
+
+
 def side_by_side(workspace: Workspace) -> list[Model]:
     """Every such measure, the leading one first. On a catalogue, where each takes a while, the one chosen."""
     names = sorted(row_measures(workspace), key=lambda name: name != workspace.leading)
@@ -54,7 +59,9 @@ def kinds_of_row(workspace: Workspace) -> dict[str, list[str]]:
         return [str(value) for value in counts.index[counts > 0][: _MOST_VALUES + 1]]
 
     def listed(_: object) -> dict[str, list[str]]:
-        columns = sorted(frame.columns.difference(["id", "customer", "time"]), key=lambda name: name != "label")
+        columns = sorted(
+            frame.columns.difference(["id", "customer", "time"]), key=lambda name: name != "label"
+        )
         found = {name: values(frame[name]) for name in columns}
         return {name: kinds for name, kinds in found.items() if 2 <= len(kinds) <= _MOST_VALUES}
 

@@ -20,13 +20,18 @@ from pages.widgets.charts import chart
 def show(workspace: Workspace) -> None:
     table = workspace.table
     choices.row_measures(workspace)
-    columns = list(dict.fromkeys(["label"] * (len(table.label_names) > 1) + [*choices.kinds_of_row(workspace)]))
+    columns = list(
+        dict.fromkeys(["label"] * (len(table.label_names) > 1) + [*choices.kinds_of_row(workspace)])
+    )
     if not columns:
         text.say("A label says what kind each row is: its region, its shop or its species.")
         how = "Give a column that role on the Data page." if workspace.data.request else "Mushrooms has some."
         text.notes([f"These rows have no labels to compare. {how}"])
         return
-    if columns != ["label"] and (column := Choice("labels.by", columns).select("Compare by", width=240)) != "label":
+    if (
+        columns != ["label"]
+        and (column := Choice("labels.by", columns).select("Compare by", width=240)) != "label"
+    ):
         table = workspace.compute("labelled", labelled_by, table, column)
     if workspace.context_measures:
         _differences(workspace, table)
@@ -40,7 +45,10 @@ def _differences(workspace: Workspace, table: Table) -> None:
     text.say(found.sentence)
     choices.warnings(model)
     typical = workspace.compute("typical", found.typical_items)
-    pair = [Choice(f"labels.{side}", found.labels, name) for side, name in zip("AB", found.farthest(), strict=True)]
+    pair = [
+        Choice(f"labels.{side}", found.labels, name)
+        for side, name in zip("AB", found.farthest(), strict=True)
+    ]
     # A picture of distances that chance explains would only invite reading a pattern into them.
     if not found.differ and typical.empty and not Flag("labels.anyway", pair[0].is_set).toggle("Look anyway"):
         return
@@ -86,6 +94,8 @@ def _accuracy(workspace: Workspace, table: Table) -> None:
     models = choices.side_by_side(workspace)
     scores = {TITLES[m.measure]: workspace.compute("accuracy", label_accuracy, table, m) for m in models}
     title, first = next(iter(scores.items()))
-    shares = {name: score.accuracy for name, score in scores.items()} | {"always the commonest": first.baseline}
+    shares = {name: score.accuracy for name, score in scores.items()} | {
+        "always the commonest": first.baseline
+    }
     text.facts({name: f"{share:.1%}" for name, share in shares.items()})
     text.caption(f"{title}, on {first.tested:,} of {table.row_count:,} rows. {first.sentence}")

@@ -1,6 +1,7 @@
 """One basket: what goes with it, and the rows that are most like it."""
 
-from functools import partial
+
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,7 +17,7 @@ from icdcore.analysis.rows.search import (
 )
 from icdcore.common.errors import InputError, pluralise
 from icdcore.figures import cards, profiles, rows
-from icdcore.figures.base import GREY, SECOND, colour_of
+from icdcore.figures.base import GREY, colour_of
 from icdcore.measures.model import Model
 from pages.rows import choices
 from pages.server.cache import cached
@@ -24,7 +25,7 @@ from pages.state import links
 from pages.state.items import Items
 from pages.state.settings import Choice, Flag, Number, Text
 from pages.state.workspace import TITLES, Workspace
-from pages.widgets import downloads, text
+from pages.widgets import downloads, tables, text
 from pages.widgets.charts import chart
 
 _SHOWN, _DOWNLOADED = 6, 100
@@ -33,7 +34,7 @@ _SHOWN, _DOWNLOADED = 6, 100
 def show(workspace: Workspace) -> None:
     table, row = workspace.table, workspace.words.row
     query, basket = _ask(workspace)
-    leading = workspace.model(workspace.measure("rows.leading", choices.row_measures(workspace)).value)
+    leading = choices.leading(workspace)
     _partners(workspace, leading, basket)
 
     text.heading(f"The nearest {row}s", f"Of {pluralise(table.row_count, row)}. Equal ones are listed once.")
@@ -43,7 +44,9 @@ def show(workspace: Workspace) -> None:
     choices.warnings(*models)
 
     def longer_lists() -> pd.DataFrame:
-        lists = {m.measure: workspace.compute("more", nearest_rows, table, m, query, _DOWNLOADED) for m in models}
+        lists = {
+            m.measure: workspace.compute("more", nearest_rows, table, m, query, _DOWNLOADED) for m in models
+        }
         frame = pd.concat(lists, names=["measure"]).reset_index("measure").reset_index(drop=True)
         return frame.assign(basket=frame["basket"].str.join(" | "))
 
@@ -89,21 +92,25 @@ def _partners(workspace: Workspace, model: Model, basket: list[str]) -> None:
         text.say(f"Nothing else is {workspace.words.verb} with these items more often than by chance.")
         return
     text.say(f"What goes best with this {workspace.words.row} is {found['item'][0]}.")
-    lines = found[["item", "because of", "shared rows", "expected"]].to_numpy()
-    body = cards.item_list(
-        (item, f"with {reason}: {shared:,}, against {expected:,.0f} by chance")
-        if len(reason) < 40
-        else (item, f"{shared:,} shared, against {expected:,.0f} by chance")
-        for item, reason, shared, expected in lines
+    columns: dict[str, Any] = {
+        "item": {"label": "goes with it"},
+        "shared rows": {"label": f"{workspace.words.row}s with both"},
+        "expected": st.column_config.NumberColumn("by chance", format="%.1f"),
+    }
+    tables.show(
+        "goes",
+        found[["item", "because of", "shared rows", "expected"]],
+        "What goes with these items",
+        lambda line: links.open_pair(line["because of"], line["item"]),
+        columns,
     )
-    reasons = dict(zip(found["item"], found["because of"], strict=True))
-    card = cards.card("Goes with it", "", body, SECOND, key="goes")
-    text.clickable("goes", cards.grid([card]), lambda item: item in reasons and links.open_pair(reasons[item], item))
 
 
 def _smoothed(workspace: Workspace, basket: list[str]) -> None:
     text.heading("Items and their stand-ins", "Each item (grey) shares its weight with the items like it.")
-    model = workspace.model(choices.context_measure(workspace).buttons("Measure", label_visibility="collapsed"))
+    model = workspace.model(
+        choices.context_measure(workspace).buttons("Measure", label_visibility="collapsed")
+    )
     vector = workspace.compute("smoothed", smoothed_row, model, basket)
     own = vector.index.isin(basket)
     shown = pd.concat([vector[own].nlargest(5), vector[~own].nlargest(8)])

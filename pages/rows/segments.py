@@ -29,17 +29,28 @@ def show(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         Number("segments", 2, len(_LETTERS), 3).input("Segments", width=140)
         model = workspace.model(measure.buttons("Measure"))
-    sizes = cached(("sizes", table.digest, *defined.values()), lambda _: [len(s.rows(table)) for s in defined.values()])
+    sizes = cached(
+        ("sizes", table.digest, *defined.values()), lambda _: [len(s.rows(table)) for s in defined.values()]
+    )
     filled = {letter: s for (letter, s), size in zip(defined.items(), sizes, strict=True) if size}
-    empty = [f"{letter} ({s.name}) has no rows, so it is left out." for letter, s in defined.items() if letter not in filled]
+    empty = [
+        f"{letter} ({s.name}) has no rows, so it is left out."
+        for letter, s in defined.items()
+        if letter not in filled
+    ]
     text.notes(empty, "warning")
     if len(filled) < 2:
         raise InputError("It takes two segments with rows to compare. Loosen one.")
-    found, letters = workspace.compute("segments", compare_segments, table, model, [*filled.values()]), [*filled]
+    found, letters = (
+        workspace.compute("segments", compare_segments, table, model, [*filled.values()]),
+        [*filled],
+    )
 
     text.heading("How far apart they are")
     lines = zip(letters, found.names, found.sizes, found.to_frame().to_numpy(), strict=True)
-    rows = [[f"{letter}: {name}", f"{size:,}", *map(cards.number, apart)] for letter, name, size, apart in lines]
+    rows = [
+        [f"{letter}: {name}", f"{size:,}", *map(cards.number, apart)] for letter, name, size, apart in lines
+    ]
     text.html(cards.table(["Segment", "Rows", *letters], rows))
     choices.warnings(model)
 
@@ -52,11 +63,20 @@ def show(workspace: Workspace) -> None:
 
 
 def separating(
-    workspace: Workspace, found: SegmentDistances, first: int, second: int, names: tuple[str, str], measure: str
+    workspace: Workspace,
+    found: SegmentDistances,
+    first: int,
+    second: int,
+    names: tuple[str, str],
+    measure: str,
 ) -> None:
     parts = workspace.compute("separating", found.separating, first, second)
     unit = f"share of the {workspace.words.row}s that hold it"
-    chart("separating", "The items that separate the two", profiles.back_to_back(parts, names, unit, colour_of(measure)))
+    chart(
+        "separating",
+        "The items that separate the two",
+        profiles.back_to_back(parts, names, unit, colour_of(measure)),
+    )
     differing = partial(workspace.compute, "differing", found.differing, first, second)
     with st.container(horizontal=True):
         downloads.table_buttons("Items that differ beyond chance", "differences", differing)
@@ -69,7 +89,9 @@ def _define(workspace: Workspace) -> dict[str, Segment]:
     starts = [item, others[0], *others[::-1] * len(_LETTERS)]
     for letter, start in zip(_LETTERS[: Number("segments", 2, len(_LETTERS), 3).value], starts, strict=False):
         with st.container(horizontal=True):
-            held = Items(f"{letter}.holds", table, [start]).select(f"{letter} holds all of", placeholder="Any items")
+            held = Items(f"{letter}.holds", table, [start]).select(
+                f"{letter} holds all of", placeholder="Any items"
+            )
             lacked = Items(f"{letter}.lacks", table).select("and none of", placeholder="No items")
             label = ""
             if labels := table.label_names:

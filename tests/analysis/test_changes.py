@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import icdcore
 from icdcore import InputError, Segment, Table, compare_neighbours
+from icdcore.analysis.rows.segments import two_halves
 from icdcore.samples.chain import MOVED_IN_JULY
 
 EARLY, LATE = Segment(end=1999), Segment(start=2000)
@@ -32,7 +34,7 @@ def test_selling_less_is_no_change_of_neighbours(shop):
     found = compared(
         shop, lambda row: [i for i in row if i not in ("Coke", "Flour") or random.random() < 0.2]
     )
-    assert found.to_frame().empty and "none has neighbours that differ" in found.sentence
+    assert found.to_frame().empty and found.sentence.startswith("No item of the 61")
 
 
 def test_the_superstores_moved_categories_are_found():
@@ -61,3 +63,18 @@ def test_segments_by_period_and_column():
     assert Segment(where=("store", 7)).rows(table).tolist() == [0, 2, 3]
     assert Segment("a", where=("store", "7"), start=2).rows(table).tolist() == [0]
     assert Segment("a", where=("store", 7), start=2).name == "store 7, from 2, holds a"
+
+
+@pytest.mark.parametrize(
+    ("times", "name"),
+    [
+        (pd.date_range("2025-01-20", periods=360, freq="D"), "2025-01 to 2025-06"),
+        (pd.date_range("2025-01-20", periods=240, freq="h", tz="UTC"), "2025-01-20 to 2025-01-24"),
+        (pd.date_range("2025-01-20 08:00", periods=4, freq="h"), "2025-01-20 08:00:00 to 2025-01-20 09:00:00"),
+        ([3, 1, 2, 4, 4], "1 to 2"),
+    ],
+)
+def test_the_two_halves_of_the_time_share_out_the_rows(times, name):
+    table = Table.from_baskets([["a"]] * len(times), times=times)
+    first, second = two_halves(table)
+    assert first.name == name and sorted([*first.rows(table), *second.rows(table)]) == [*range(len(times))]

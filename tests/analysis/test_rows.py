@@ -132,7 +132,7 @@ def test_equal_rows_show_their_commonest_label():
     result = distances(table, "jaccard")
     found = icdcore.nearest_rows(table, result, ["a", "b"])
     assert found["label"][:2].tolist() == ["east", "west"] and found["with label"].tolist() == [2, 1, 0]
-    assert "east (2 of 4)" in row_cards.nearest_rows('jaccard', found, ["a", "b"])
+    assert "east (2 of 4)" in row_cards.nearest_rows("jaccard", found, ["a", "b"])
 
 
 LONG_NAMES = [f"product number {letter}" for letter in "abcdefghij"]
@@ -149,4 +149,6 @@ LONG_NAMES = [f"product number {letter}" for letter in "abcdefghij"]
 def test_a_row_is_shown_whole_or_by_how_it_differs(row, query, shown):
     table = Table.from_baskets([row, ["tea"]])
     result = distances(table, "jaccard")
-    assert f">{shown}<" in row_cards.nearest_rows('jaccard', icdcore.nearest_rows(table, result, query), query)
+    assert f">{shown}<" in row_cards.nearest_rows(
+        "jaccard", icdcore.nearest_rows(table, result, query), query
+    )

@@ -54,3 +54,9 @@ def test_no_neighbours_change_between_random_halves_of_noise(model):
 def test_nor_of_a_shop(shop, shop_results, sides):
     tables = [with_random_labels(shop, seed, sides) for seed in range(3)]
     assert sum(changed(table, shop_results["balanced-icd"]) for table in tables) == 0
+
+
+def test_nor_between_the_rows_with_an_item_and_those_without(model):
+    item = model.table.by_frequency[0]
+    found = icdcore.compare_neighbours(model.table, model, Segment(item), Segment(lacks=item))
+    assert found.to_frame().empty

@@ -47,12 +47,12 @@ class NeighbourChanges(Displayed):
         among = pluralise(len(self.compared), "item")
         if changed.empty:
             return (
-                f"Of {among}, none has neighbours that differ between {between} more than random halves do."
+                f"No item of the {len(self.compared):,} has neighbours that differ between {between} by more "
+                "than between random halves."
             )
-        verb = "has" if len(changed) == 1 else "have"
         return (
-            f"{len(changed):,} of {among} {verb} other neighbours between {between}, beyond what random "
-            f"halves show. {changed.iloc[0]} changed most."
+            f"For {len(changed):,} of {among}, the neighbours differ between {between} by more than between "
+            f"random halves. {changed.iloc[0]} changed most."
         )
 
 

@@ -46,7 +46,7 @@ class Segment:
         parts = [] if self.label is None else [f"labelled {self.label}"]
         parts += [f"{self.where[0]} {self.where[1]}"] if self.where else []
         period = [f"{word} {t}" for word, t in (("from", self.start), ("to", self.end)) if t is not None]
-        parts += [" ".join(period)] if period else []
+        parts += [" ".join(period).removeprefix("from " * (len(period) == 2))] if period else []
         for verb, items in (("holds", self.holds), ("lacks", self.lacks)):
             parts += [f"{verb} {' + '.join(map(str, items))}"] if items else []
         return ", ".join(parts) or "all rows"
