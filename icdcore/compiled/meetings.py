@@ -6,7 +6,6 @@ Items are numbered by falling frequency, and rows so that each customer's are co
 from math import log, sqrt
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
@@ -34,7 +33,7 @@ class Chance(NamedTuple):
     habits: Floats  # How many more times a customer with one chance meeting would have it.
 
 
-@numba.njit(fastmath=True, forceinline=True)
+@inlined
 def _dot(left: Floats, a: int, right: Floats, b: int) -> float:
     total = np.float32(0)
     for column in range(left.shape[1]):

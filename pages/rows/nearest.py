@@ -1,6 +1,5 @@
 """One basket: what goes with it, and the rows that are most like it."""
 
-
 from typing import Any
 
 import pandas as pd

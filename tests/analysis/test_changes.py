@@ -70,7 +70,10 @@ def test_segments_by_period_and_column():
     [
         (pd.date_range("2025-01-20", periods=360, freq="D"), "2025-01 to 2025-06"),
         (pd.date_range("2025-01-20", periods=240, freq="h", tz="UTC"), "2025-01-20 to 2025-01-24"),
-        (pd.date_range("2025-01-20 08:00", periods=4, freq="h"), "2025-01-20 08:00:00 to 2025-01-20 09:00:00"),
+        (
+            pd.date_range("2025-01-20 08:00", periods=4, freq="h"),
+            "2025-01-20 08:00:00 to 2025-01-20 09:00:00",
+        ),
         ([3, 1, 2, 4, 4], "1 to 2"),
     ],
 )

@@ -141,7 +141,7 @@ def _measured(
     size = len(table.items)
     if values.shape != (size, size) or np.isnan(values).any():
         raise InputError(f"The measure must return a {size:,} × {size:,} array of distances, without NaN.")
-    return values[np.ix_(items, items)]
+    return np.asarray(values[np.ix_(items, items)])
 
 
 def _reciprocal_ranks(values: Floats, items: Ints, partners: Ints) -> Floats:

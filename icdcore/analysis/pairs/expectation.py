@@ -75,7 +75,7 @@ def _configuration_model(counts: Ints, items_each: Ints, sizes: Floats, rows_eac
 
     Its odds are an item's factor times a size's, times exp(p / d) since the size is fixed, not a mean.
     """
-    odds = np.outer(counts, sizes) / max(counts @ items_each, 1)
+    odds = np.outer(counts, sizes) / max(int(counts @ items_each), 1)
     fixed = np.ones_like(odds)
 
     def current() -> Floats:

@@ -44,7 +44,8 @@ class Meetings:
         order = np.argsort(-table.counts, kind="stable")
         self._numbers = np.argsort(order).astype(np.int32)
         self._chance = chance_of(table, order)
-        matrix, customers = table.matrix.astype(np.bool_), np.arange(table.row_count)
+        matrix = table.matrix.astype(np.bool_)
+        customers: Ints = np.arange(table.row_count)
         if table.customers is not None:
             rows = np.argsort(table.customers, kind="stable")
             matrix, customers = matrix[rows], table.customers[rows]
@@ -76,7 +77,7 @@ class Meetings:
         doubt = -found.least_ratio if verdict == TOGETHER else (found.shared + 1) / (found.expected + 1)
         others = others[np.lexsort((self.names.take(others).to_numpy(), doubt[others]))]
         frame = self.describe(np.array([position]), others).set_axis(pd.Index(others))
-        frame.insert(0, "item", self.names.take(others))
+        frame.insert(0, "item", pd.Index(self.names.take(others)))
         return frame
 
     def sentence(self, first: int, second: int, row: str = "row") -> str:

@@ -121,7 +121,7 @@ def compare_labels(
     columns = np.argsort(-table.counts[space.columns], kind="stable")[:_MOST_COLUMNS]
     drawn = drawn[: _TESTED_CELLS // len(columns)]
     smooth = space.vectors(table.matrix[rows[drawn]])[:, columns].astype(float)
-    vectors = smooth.toarray() if sparse.issparse(smooth) else np.ascontiguousarray(smooth)
+    vectors = np.ascontiguousarray(smooth) if isinstance(smooth, np.ndarray) else smooth.toarray()
     codes, centre = np.unique(codes[drawn], return_inverse=True)[1], vectors.mean(axis=0)
     sizes, places = np.bincount(codes), np.arange(len(drawn) + 1)
 

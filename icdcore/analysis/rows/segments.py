@@ -155,9 +155,9 @@ def two_halves(table: Table) -> tuple[Segment, Segment]:
     if times.dtype.kind == "M":
         days = times.dt.normalize().drop_duplicates().dt.strftime("%Y-%m-%d")
         steps = next((each for each in (days.str[:7], days) if each.nunique() >= 4), steps)
-    steps = steps.unique()
-    middle = len(steps) // 2
-    return Segment(start=steps[0], end=steps[middle - 1]), Segment(start=steps[middle], end=steps[-1])
+    ends = steps.unique()
+    middle = len(ends) // 2
+    return Segment(start=ends[0], end=ends[middle - 1]), Segment(start=ends[middle], end=ends[-1])
 
 
 def share_words(here: float, there: float) -> str:

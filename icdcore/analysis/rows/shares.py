@@ -43,7 +43,7 @@ def _design_effect(matrix: Sparse, customers: Ints, weights: Floats, shares: Flo
     def squares(each_row: Floats) -> tuple[Floats, float]:
         """Over customers: the sum of squares of their weighted surplus of each item, and of their weight."""
         members = sparse.csr_array((each_row, (customers, np.arange(len(customers)))))
-        counts, totals = members @ matrix, members.sum(axis=1)
+        counts, totals = members @ matrix, np.bincount(customers, each_row)
         surplus = counts.power(2).sum(axis=0) - 2 * shares * (totals @ counts) + shares**2 * (totals @ totals)
         return surplus / spread, float(totals @ totals)
 
