@@ -6,6 +6,7 @@ Items are numbered by falling frequency, and rows so that each customer's are co
 from math import log, sqrt
 from typing import NamedTuple
 
+import numba
 import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
@@ -33,8 +34,9 @@ class Chance(NamedTuple):
     habits: Floats  # How many more times a customer with one chance meeting would have it.
 
 
-@inlined
+@numba.njit(fastmath=True, forceinline=True)  # type: ignore[untyped-decorator]
 def _dot(left: Floats, a: int, right: Floats, b: int) -> float:
+    """`fastmath` lets the sum use vector instructions, which halves the time of the whole test."""
     total = np.float32(0)
     for column in range(left.shape[1]):
         total += left[a, column] * right[b, column]

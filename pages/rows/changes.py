@@ -6,7 +6,8 @@ import streamlit as st
 from icdcore.analysis.rows.changes import FEWEST_CUSTOMERS, NeighbourChanges, compare_neighbours
 from icdcore.analysis.rows.segments import Segment, two_halves
 from icdcore.common.errors import pluralise
-from icdcore.figures import rows
+from icdcore.figures import answers, rows
+from icdcore.figures.tables import Column
 from icdcore.project import costs
 from pages.rows import choices
 from pages.server.cache import cached
@@ -35,7 +36,7 @@ def show(workspace: Workspace) -> None:
             text.say("Which items keep other company in one period, or one kind of row, than in another?")
         return
     with answer:
-        text.say(found.sentence)
+        text.html(answers.sentence(found.sentence, found.to_frame()["item"][:1]))
     _lists(workspace, found)
 
 
@@ -74,7 +75,7 @@ def _lists(workspace: Workspace, found: NeighbourChanges) -> None:
             as_text(changed, 3, ", ")[["item", *_LISTS]],
             "The items whose neighbours changed",
             lambda line: links.open_item(line["item"]),
-            {name: {"label": f"nearer: {side}"} for name, side in zip(_LISTS, found.names, strict=True)},
+            {name: Column(f"nearer in {side}") for name, side in zip(_LISTS, found.names, strict=True)},
         )
     for side, only in zip(found.names, (found.only_first, found.only_second), strict=True):
         if only:

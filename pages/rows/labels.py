@@ -5,7 +5,7 @@ import streamlit as st
 from icdcore.analysis.clustering.trees import tree
 from icdcore.analysis.rows.accuracy import label_accuracy
 from icdcore.analysis.rows.labels import LabelComparison, compare_labels, labelled_by
-from icdcore.figures import rows
+from icdcore.figures import answers, rows
 from icdcore.figures.base import colour_of
 from icdcore.figures.heatmaps import heatmap
 from icdcore.table import Table
@@ -42,7 +42,7 @@ def _differences(workspace: Workspace, table: Table) -> None:
     measure = choices.context_measure(workspace)
     model = workspace.model(measure.value)
     found = workspace.compute("labels", compare_labels, table, model)
-    text.say(found.sentence)
+    text.html(answers.sentence(found.sentence))
     choices.warnings(model)
     typical = workspace.compute("typical", found.typical_items)
     pair = [

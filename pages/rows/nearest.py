@@ -1,6 +1,5 @@
 """One basket: what goes with it, and the rows that are most like it."""
 
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,8 +14,9 @@ from icdcore.analysis.rows.search import (
     smoothed_row,
 )
 from icdcore.common.errors import InputError, pluralise
-from icdcore.figures import cards, profiles, rows
+from icdcore.figures import answers, cards, profiles, rows
 from icdcore.figures.base import GREY, colour_of
+from icdcore.figures.tables import Column
 from icdcore.measures.model import Model
 from pages.rows import choices
 from pages.server.cache import cached
@@ -90,11 +90,12 @@ def _partners(workspace: Workspace, model: Model, basket: list[str]) -> None:
     if found.empty:
         text.say(f"Nothing else is {workspace.words.verb} with these items more often than by chance.")
         return
-    text.say(f"What goes best with this {workspace.words.row} is {found['item'][0]}.")
-    columns: dict[str, Any] = {
-        "item": {"label": "goes with it"},
-        "shared rows": {"label": f"{workspace.words.row}s with both"},
-        "expected": st.column_config.NumberColumn("by chance", format="%.1f"),
+    best = found["item"][0]
+    text.html(answers.sentence(f"What goes best with this {workspace.words.row} is {best}.", [best]))
+    columns = {
+        "item": Column("goes with it"),
+        "shared rows": Column(f"{workspace.words.row}s with both"),
+        "expected": Column("by chance", "{:,.1f}".format),
     }
     tables.show(
         "goes",

@@ -8,7 +8,7 @@ import streamlit as st
 from icdcore.analysis.rows.search import example_items
 from icdcore.analysis.rows.segments import Segment, SegmentDistances, compare_segments
 from icdcore.common.errors import InputError
-from icdcore.figures import cards, profiles
+from icdcore.figures import answers, cards, profiles
 from icdcore.figures.base import colour_of
 from icdcore.measures import RECOMMENDED
 from pages.rows import choices
@@ -58,7 +58,7 @@ def show(workspace: Workspace) -> None:
     pairs = Choice("between", {a + b: f"{a} and {b}" for a, b in combinations(letters, 2)})
     first, second = map(letters.index, pairs.buttons("Pair", label_visibility="collapsed"))
     with answer:
-        text.say(workspace.compute("sentence", found.sentence, first, second))
+        text.html(answers.sentence(workspace.compute("sentence", found.sentence, first, second)))
     separating(workspace, found, first, second, (found.names[first], found.names[second]), model.measure)
 
 
