@@ -128,9 +128,9 @@ function listen(plot) {
   // On a chart that zooms, a click waits, in case it is the first half of the double click that zooms out.
   let pendingClick;
   let presses = [-Infinity, -Infinity];
-  plot.addEventListener("pointerdown", ({ timeStamp }) => {
+  plot.addEventListener("pointerdown", () => {
     clearTimeout(pendingClick);
-    presses = [presses[1], timeStamp];
+    presses = [presses[1], Date.now()];
   }, true);
   plot.on("plotly_click", ({ points: [point] }) => {
     const where = { trace: point.curveNumber, index: point.pointNumber, x: point.x, y: point.y };

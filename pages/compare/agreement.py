@@ -20,7 +20,9 @@ def show(workspace: Workspace) -> None:
     text.say(workspace.compute("agreement_sentence", comparison.agreement_sentence, method))
     left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
     with left:
-        with st.popover(f"Correlation of the {METHODS[method].lower()}", icon=":material/tune:"):
+        with st.popover(
+            f"Correlation of the {METHODS[method].lower()}", icon=":material/tune:", key="panel-agreement"
+        ):
             correlation.buttons("Correlate the", help="Spearman's correlation, or Pearson's.")
             form.toggle(
                 "Whole matrices, as published",

@@ -78,7 +78,7 @@ def matrix(
     def clicked(point: dict[str, Any]) -> None:
         if point["trace"] == 0:
             row, column = (order[min(max(round(point[side]), 0), len(items) - 1)] for side in "yx")
-            links.open_pair(items[row], items[column])
+            links.open_pair(items[row], items[column], name if name in TITLES else None)
 
     chart(
         f"heatmap-{name}",

@@ -7,8 +7,12 @@ import pytest
 
 import icdcore
 from tests.browser.driver import ICD, Visitor, serving
-from tests.browser.steps import cell_of, click_table_row, nearest, zoom
+from tests.browser.steps import cell_of, click_table_row, nearest, table_lines, too_wide, zoom
 from tests.tables import AWKWARD, awkward_table
+
+
+def scrolled(user):
+    return user.page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
 
 
 def test_it_opens_on_coke_and_makes_the_point(visit, shop_results):
@@ -43,7 +47,35 @@ def test_hover_zoom_and_a_click_on_a_cell(visit, shop_results):
     assert names.count() == 0 and "zoom" not in user.page.url
     user.page.mouse.click(*user.point("heatmap-icd", x, y))
     user.page.wait_for_url("**/items**")
-    assert user.settle().facts()["ICD"] == f"{shop_results['icd'].between('Coke', 'Pepsi'):.3f}"
+    assert f"ICD puts them {shop_results['icd'].between('Coke', 'Pepsi'):.3f} apart" in user.settle().text()
+
+
+def test_a_cell_opens_its_pair_at_the_top_and_back_returns_to_the_cell(visit):
+    user = visit()
+    point = user.point("heatmap-balanced-icd", *cell_of(user, "heatmap-balanced-icd", "Coke", "Pepsi"))
+    before = scrolled(user)
+    user.page.mouse.click(*point)
+    user.page.wait_for_url("**/items**")
+    assert before > 600 and scrolled(user.settle()) == 0
+    user.page.go_back()
+    user.chart("heatmap-balanced-icd").wait_for()
+    assert scrolled(user.settle()) == pytest.approx(before, abs=2)
+
+
+def test_a_slow_double_click_zooms_out_and_opens_nothing(visit):
+    user = visit("?measures=probe&zoom.probe=10.00_20.00_10.00_20.00")
+    user.page.mouse.move(*user.point("heatmap-probe", 12, 17))
+    user.chart("heatmap-probe").locator(".hovertext").wait_for()
+    # The page's clock is the test's, so that the pause is the same on a busy machine.
+    user.page.clock.install()
+    user.page.clock.pause_at(user.page.evaluate("Date.now()") / 1000 + 60)
+    for count in (1, 2):
+        user.page.mouse.down(click_count=count)
+        user.page.mouse.up(click_count=count)
+        user.page.clock.run_for(420)
+    user.page.clock.run_for(1000)
+    user.page.clock.resume()
+    assert "zoom" not in user.settle().page.url and "items" not in user.page.url
 
 
 @pytest.mark.parametrize("stem", ["Tea", "Green beans and onion casserole"])
@@ -67,11 +99,19 @@ def test_the_table_searches_downloads_and_leads_to_the_explanation(visit, shop_r
     pairs = pd.read_csv(io.BytesIO(user.download("pairs.csv")))
     assert pairs["item B"].tolist()[:2] == ["Pepsi", "RC Cola"] and pairs["verdict"][0] == "instead"
     assert pairs["probe"][0] == pytest.approx(shop_results["probe"].between("Coke", "Pepsi"))
-    user.page.get_by_test_id("stDataFrame").hover()
-    assert user.page.get_by_label("Download as CSV").count() == 1
-    assert user.page.get_by_label("Download as CSV").is_hidden()
+    assert [line[:2] for line in table_lines(user)] == pairs[["item A", "item B"]].to_numpy().tolist()
     click_table_row(user, 1)
-    assert "B: RC Cola" in user.text()
+    assert "Coke and RC Cola both go with" in user.text()
+
+
+def test_a_title_sorts_the_table_and_long_names_never_widen_it(visit):
+    stem = "ORGANIC FREE RANGE LARGE BROWN EGGS IN A RECYCLED CARTON OF"
+    lines = (",".join(f"{stem} {(row * step) % 13}" for step in (1, 2, 5)) for row in range(60))
+    user = visit("?" + "&".join(f"measures={name}" for name in icdcore.MEASURES))
+    user.upload("eggs.csv", "\n".join(lines)).click("Rows together").click("Rows together")
+    shared = [int(line[2].split()[0]) for line in table_lines(user)]
+    assert shared == sorted(shared, reverse=True) and shared[0] > shared[-1]
+    assert too_wide(user) == too_wide(user.go("Items")) == too_wide(user.click("Where measures differ")) == []
 
 
 def test_the_scoreboard_runs_on_request(visit, shop):
@@ -103,7 +143,10 @@ def test_a_real_file_from_the_command_line_and_the_way_out_of_a_collapse(visit, 
 def test_the_slides_table(visit, real_data):
     with serving(environment={"ICD_CACHE": str(real_data / "public")}) as server:
         user = visit("?data=retail-slide&measures=probe&measures=correlation&measures=jaccard", server.url)
-        user.click("Pearson").click("The slide's form")
+        user.click("Correlation of the ranks")
+        for words in ("Distances", "Whole matrices, as published"):
+            user.page.get_by_test_id("stPopoverBody").get_by_text(words, exact=True).click()
+            user.settle()
         assert user.traces("agreement", "text")[0][0] == ["1.00000", "-0.36364", "-0.34927"]
 
 

@@ -6,13 +6,15 @@ from io import BytesIO
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 import icdcore
 from icdcore import Table, distances, tree
 from icdcore.analysis.evaluation.tuning import kernel_view
 from icdcore.figures import cards, comparisons, dendrograms, iterations, maps, profiles
-from icdcore.figures.base import labels, to_json
+from icdcore.figures.base import labels, shortened, to_json
 from icdcore.figures.colour_scale import Scale
 from icdcore.figures.heatmaps import heatmap
 from tests.tables import AWKWARD, awkward_table, baskets
@@ -48,6 +50,18 @@ def test_every_cell_stands_under_its_own_names_and_leaf(text):
 def test_long_names_stay_distinct_when_shortened():
     short = labels([f"{'x' * 40}{middle}{'y' * 40}" for middle in "ab"])
     assert len(set(short)) == 2 and max(map(len, short)) < 45
+
+
+@given(st.lists(st.text("ab ", min_size=1, max_size=60), unique=True, max_size=6), st.integers(12, 40))
+def test_no_two_names_are_cut_to_the_same_text(ends, longest):
+    names = [f"Which of these do you serve? {end} (Please select all that apply.)" for end in ends]
+    assert len(set(shortened(names, longest))) == len(names)
+
+
+def test_a_shortened_name_keeps_the_word_that_tells_it_apart():
+    names = [f"Which of these is typically served: {dish}? Please select all." for dish in ("corn", "yams")]
+    first, second = shortened(names, 30)
+    assert "corn" in first and "yams" in second
 
 
 def test_names_reach_plotly_as_text():
