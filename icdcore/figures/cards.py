@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
-import pandas as pd
-
 from icdcore.analysis.rows.labels import LabelComparison
 from icdcore.common.errors import pluralise
 from icdcore.figures.base import FIRST, GREY, colour_of, text_width, title_of
@@ -119,33 +117,6 @@ def neighbours(
     about = "" if title or result.measure not in MEASURES else MEASURES[result.measure].meaning
     heading, colour = title or title_of(result.measure), colour_of(result.measure)
     return card(heading, about, body, colour, badge, title or result.measure)
-
-
-def nearest_rows(result: Distances, found: pd.DataFrame, basket: Sequence[str]) -> str:
-    """One measure's nearest rows to `basket`. A long one that is much the same is shown by how it differs."""
-
-    def first(names: list[str], most: int) -> str:
-        return ", ".join(names if len(names) <= most else [*names[:most], "…"])
-
-    def words(other: list[str]) -> str:
-        if len(whole := ", ".join(other)) <= 70:
-            return whole
-        more, less = [i for i in other if i not in basket], [i for i in basket if i not in other]
-        if len(less) >= len(basket) / 2:
-            return first(other, 8)
-        changes = [f"{sign} {first(names, 5)}" for sign, names in (("+", more), ("−", less)) if names]
-        return "The same" + (f" {' '.join(changes)}" if changes else " items")
-
-    columns: dict[str, Iterable[str]] = {"Basket": map(words, found["basket"])}
-    columns["Rows"] = map("{:,}".format, found["copies"])
-    if "label" in found:
-        columns["Label"] = (
-            "" if not some else str(label) if some == rows else f"{label} ({some:,} of {rows:,})"
-            for label, some, rows in found[["label", "with label", "copies"]].to_numpy()
-        )
-    columns["Distance"] = map(number, found["distance"])
-    body = table(list(columns), zip(*columns.values(), strict=True))
-    return card(heading_of(result), "", body, colour_of(result.measure), key=result.measure)
 
 
 def typical_items(found: LabelComparison, most: int = 5) -> str:

@@ -64,4 +64,4 @@ def convergence(workspace: Workspace) -> None:
     with right:
         for measure, run in runs.items():
             text.label(TITLES[measure], colour_of(measure))
-            text.caption(f"{run.sentence} {run.collapse.sentence}")
+            text.caption(run.sentence + f" {run.collapse.sentence}" * run.collapse.collapsed)

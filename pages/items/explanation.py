@@ -38,7 +38,7 @@ def show(workspace: Workspace, item: str) -> None:
 def _shared(workspace: Workspace, found: Explanation) -> None:
     table, row, meeting = workspace.table, workspace.words.row, found.meeting
     names = found.first, found.second
-    verdict = meetings_of(table).sentence(*table.positions(names))
+    verdict = meetings_of(table).sentence(table.position(found.first), table.position(found.second), row)
     text.html(answers.sentence(f"{found.likeness} {verdict}", [*names, *found.common["context"][:3]]))
     facts = {
         f"match under {TITLES[found.model.measure]}": found.confidence.capitalize(),

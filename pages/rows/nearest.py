@@ -1,6 +1,5 @@
 """One basket: what goes with it, and the rows that are most like it."""
 
-
 import pandas as pd
 import streamlit as st
 

@@ -11,6 +11,7 @@ from icdcore.figures import cards
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
 from pages.state import links
+from pages.state.binding import button
 from pages.state.workspace import TITLES, Workspace
 from pages.widgets import parameters, text
 
@@ -55,4 +56,4 @@ def warnings(workspace: Workspace, results: Sequence[Distances | Model]) -> None
             if result.run and result.parameters and result.run.collapse.collapsed:
                 text.notes([f"{TITLES[result.measure]}: {result.run.collapse.sentence}"], "warning")
                 automatic = partial(parameters.use, workspace, result.measure, {})
-                st.button("Use the automatic setting", on_click=automatic, key=f"uncollapse-{result.measure}")
+                button("Use the automatic setting", f"uncollapse-{result.measure}", automatic)

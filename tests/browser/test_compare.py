@@ -135,7 +135,7 @@ def test_a_real_file_from_the_command_line_and_the_way_out_of_a_collapse(visit, 
     with serving(real_data / "public" / "groceries.csv") as server:
         user = visit("?icd.sharpness=1", server.url)
         assert user.card("icd")[0][0] == "pot plants" and "Collapsed onto basket size" in user.text()
-        assert "169 of 169 items, in 9,835 rows" in user.page.get_by_test_id("stSidebar").inner_text()
+        assert "All 169 items, in 9,835 rows" in user.page.get_by_test_id("stSidebar").inner_text()
         user.click("Use the automatic setting")
         assert "Collapsed" not in user.text() and user.card("icd")[0][0] != "pot plants"
 
@@ -160,8 +160,10 @@ def test_the_report_opens_offline_with_names_as_text(browser, visit, tmp_path):
         reader = Visitor(browser, "file:", offline=True)
         reader.page.goto((tmp_path / name).as_uri())
         reader.chart("convergence").locator(".scatterlayer .trace").first.wait_for(state="attached")
-        assert sorted(reader.chart("jaccard").locator(".ytick text").all_text_contents()) == sorted(AWKWARD)
+        assert sorted(reader.chart("heatmap-jaccard").locator(".ytick text").all_text_contents()) == sorted(
+            AWKWARD
+        )
         reader.page.select_option("select", label="$a$")
-        assert reader.card("jaccard") == nearest(icdcore.distances(table, "jaccard"), "$a$")
+        assert reader.card("jaccard", "#neighbours") == nearest(icdcore.distances(table, "jaccard"), "$a$")
         assert reader.page.inner_text("h1").startswith("<i>.csv") and reader.problems == []
         reader.context.close()
