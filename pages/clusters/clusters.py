@@ -6,7 +6,7 @@ from icdcore import export
 from icdcore.analysis.clustering.clusters import Clusters
 from icdcore.analysis.clustering.stability import stability, stability_sentence
 from icdcore.analysis.clustering.strays import strays
-from icdcore.figures import cards, dendrograms, outlines
+from icdcore.figures import answers, cards, dendrograms, outlines
 from icdcore.project import costs
 from pages.clusters import details
 from pages.clusters.cutting import CUT_BY, cutting, forget_cut
@@ -23,7 +23,7 @@ _STRAYS_LISTED = 12
 def show(workspace: Workspace) -> None:
     now = cutting(workspace)
     clusters, table = now.clusters, workspace.table
-    text.say(clusters.sentence)
+    text.html(answers.sentence(clusters.sentence))
     if len(workspace.items) < len(table.items):
         text.caption(f"In view: {workspace.view_words}.")
     detailed = Flag("details")

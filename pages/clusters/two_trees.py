@@ -6,7 +6,7 @@ import streamlit as st
 
 from icdcore.analysis.clustering.mantel import mantel
 from icdcore.analysis.clustering.tanglegram import untangle
-from icdcore.figures import dendrograms
+from icdcore.figures import answers, dendrograms
 from icdcore.project import costs
 from pages.state.workspace import Workspace
 from pages.widgets import neighbours, text
@@ -40,7 +40,7 @@ def show(workspace: Workspace) -> None:
         "agreement", mantel, *results, needs=costs.viewing(workspace.table, len(results[0]))
     )
     with answer:
-        text.say(test.sentence)
+        text.html(answers.sentence(test.sentence))
         if test.patterned and not math.isnan(test.p_value):
             text.caption(
                 "Each line joins an item to itself, so level lines mean agreement. "

@@ -22,7 +22,7 @@ def test_the_answer_comes_first_and_a_cluster_opens_to_its_items(visit, shop_res
     result = shop_results["balanced-icd"]
     clusters = icdcore.cut(result, icdcore.tree(result))
     user = visit("clusters")
-    assert user.page.locator(".icd-say").first.inner_text() == clusters.sentence
+    assert user.page.locator(".icd-answer").first.inner_text() == clusters.sentence
     assert len(titles(user)) == count_shown(user) == len(clusters.members)
     assert not any(word in user.text() for word in ("Newick", "Linkage", "cophenetic", "axiom"))
     user.click("Household").page.locator(".icd-outline [data-item=Sponges]").click()
@@ -62,7 +62,7 @@ def test_the_count_and_the_height_show_one_cut(visit, shop_results):
 
 def test_a_category_reads_as_its_decision_tree(visit):
     user = visit("clusters?data=superstore&group=category&group=Yogurt")
-    assert "by brand" in user.page.locator(".icd-say").first.inner_text()
+    assert "by brand" in user.page.locator(".icd-answer").first.inner_text()
     named = user.page.locator(".icd-outline > li strong").all_text_contents()
     assert {"Meadow", "Buttercup", "Highfield", "Value"} <= set(named)
 

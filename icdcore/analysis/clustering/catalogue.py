@@ -26,7 +26,7 @@ from icdcore.table import Table
 _MOST_PATCHES = 2000  # Past this, the tree of regions is one of small patches of the map, not of items.
 _MOST_LINKS = 25
 _WIDTH = 1.35  # Of the height, at least.
-_STEPS_TOGETHER, _STEPS_APART = 100, 250
+_STEPS_TOGETHER, _STEPS_APART = 100, 200
 _PULL = 0.72  # Weaker than t-SNE's usual 1, which leaves no room for names within an island.
 _FIRST_REGIONS, _SMALLEST_REGION = 12, 6
 
@@ -137,6 +137,7 @@ def _laid_out(nearest: Ints, progress: Progress | None) -> Floats:
         start,
         PrecomputedAffinities(links),
         negative_gradient_method="bh" if small else "fft",
+        ints_in_interval=2,  # A coarser grid takes a quarter of the time, and places items as well.
         n_jobs=1 if small else CORES,
         callbacks=step,
         callbacks_every_iters=10,
