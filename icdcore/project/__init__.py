@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import icdcore
+from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.common.arrays import Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
@@ -22,7 +23,7 @@ from icdcore.project.filters import Filters, still_in
 from icdcore.project.memory import Cache, Memory
 from icdcore.project.query import Query, Settings
 from icdcore.project.source import Source
-from icdcore.project.view import View, members, most_frequent
+from icdcore.project.view import View, members
 from icdcore.table import Table
 
 __all__ = ["Cache", "Filters", "Memory", "Project", "Source", "View"]

@@ -43,9 +43,3 @@ def members(table: Table, level: str, group: str) -> Ints:
         raise InputError(f"The items have no column '{level}'. They have {quote_some(table.item_data, 20)}.")
     values = table.item_data[level].explode().dropna()
     return np.unique(values.index[values.astype(str) == group].to_numpy(int))
-
-
-def most_frequent(table: Table, positions: Ints, count: int) -> Ints:
-    """Of equally frequent items, the name that sorts first stays."""
-    ranked = np.lexsort((table.name_ranks[positions], -table.counts[positions]))
-    return np.asarray(positions[ranked[:count]])

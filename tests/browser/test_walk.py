@@ -63,6 +63,7 @@ def pick(user, draw):
     box = "[class*=st-key-set-]:not([class*=st-key-set-data--]) input[role=combobox]:enabled"
     if field := any_of(user, draw, box, place):
         field.click()
+        field.press("ArrowDown")
         options = user.page.get_by_role("option")
         options.first.wait_for()
         options.nth(draw.randrange(min(options.count(), 5))).click()

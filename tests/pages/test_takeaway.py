@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,10 @@ def finish_slow_work(app):
             return  # It was refused, which the page says.
 
 
+def words(markup):
+    return re.sub("<[^>]*>", "", markup)
+
+
 def components(app, name):
     found = [e.proto for e in app.main.get("bidi_component") if e.proto.component_name == f"icd_{name}"]
     return [json.loads(proto.bytes or proto.json) for proto in found]
@@ -86,7 +91,8 @@ def test_the_script_and_the_report_equal_the_screen(open_page, page, settings, d
     markup = [e.proto.body for e in app.main.get("html")] + [c["markup"] for c in components(app, "items")]
     for body in markup:
         if not any(mark in body[:40] for mark in ("<style>", "icd-hint", "icd-buttons")):
-            assert body in own
+            # A table in the report has no buttons, and only the lines that were in sight.
+            assert words("<tr>".join(body.split("<tr>")[:8])) in words(own)
     charts = json.loads(report.rpartition("const charts = ")[2].partition(";\n")[0])
     assert all(chart in charts for chart in components(app, "chart"))
 
