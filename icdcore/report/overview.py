@@ -12,6 +12,7 @@ from icdcore.figures import cards, comparisons, dendrograms, heatmaps, iteration
 from icdcore.figures.answers import expected
 from icdcore.figures.base import Figure, colour_of, group_colours, title_of, to_json
 from icdcore.figures.outlines import outline
+from icdcore.figures.rows import typical_items
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import model_of
 from icdcore.report.sections import Block
@@ -82,7 +83,7 @@ def labels(table: Table, result: Distances) -> Iterator[Block]:
     found = compare_labels(table, result)
     yield Block("title", "Do the rows' labels differ?")
     yield Block("choice", f"Measure: {title_of(result.measure)}")
-    yield Block("markup", f'<p class="icd-say">{escape(found.sentence)}</p>{cards.typical_items(found)}')
+    yield Block("markup", f'<p class="icd-say">{escape(found.sentence)}</p>{typical_items(found)}')
 
 
 def _heading(words: str, about: str = "") -> Block:

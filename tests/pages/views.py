@@ -11,7 +11,8 @@ VIEWS = [
     *(("items", {"items.tab": tab}) for tab in ("neighbours", "pair", "disputed", "probes")),
     *(("clusters", settings) for settings in ({}, {"details": "1"}, {"clusters.tab": "two"})),
     ("map", {}),
-    *(("rows", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels")),
+    *(("rows", {"rows.tab": tab}) for tab in ("nearest", "segments", "labels", "changes")),
+    ("rows", {"rows.details": "1"}),
     ("rows", {"rows.tab": "segments", "segments": "6"}),
     *(
         ("lab", {"lab.tab": t, "lab.measure": m})
