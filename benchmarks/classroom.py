@@ -1,4 +1,4 @@
-"""Thirty visitors on one loopback server move sliders, change pages and upload their own files."""
+"""Thirty pupils share one loopback server with three analysts, who bring large files and close their tabs."""
 
 import json
 import re
@@ -7,60 +7,63 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Barrier
 from typing import Any
 
 import numpy as np
 import psutil
-from websockets.sync.client import connect
 
 import icdcore
-from benchmarks.client import Client
+from benchmarks.client import Client, open_tab
 from benchmarks.timing import data_file, duration, header, row
+from pages.server.budget import LIBRARIES
 from tests.browser.driver import serving
 
-VISITORS, SECONDS, CACHE_MB = 30, 120, 256
+PUPILS, ANALYSTS, SECONDS, BUDGET_MB = 30, 3, 300, 1500
+_VIEWS = 300, 300, 1000, 3000, 10_000  # The last is past the budget.
 _PAGES = "", "data", "items", "clusters", "rows", "lab", "learn"
 # The real command, with a line in its log for everything that the cache has to compute.
 _LOGGED = """
 import hashlib, sys, icdcore.cli, icdcore.common.home
 sys.path.insert(0, str(icdcore.common.home.APP_FOLDER))
 from pages.server.cache import CACHE
-store = CACHE._store
+store = CACHE.store
 def logged(key, value):
-    sys.stdout.write(f"computed {hashlib.md5(repr(key).encode()).hexdigest()} {CACHE.bytes}\\n")
+    sys.stdout.write(f"computed {hashlib.md5(repr(key).encode()).hexdigest()}\\n")
     sys.stdout.flush()
     store(key, value)
-CACHE._store = logged
+CACHE.store = logged
 icdcore.cli.main()
 """
 
 
 @dataclass
 class Record:
+    number: int
     waits: list[tuple[str, float]] = field(default_factory=list)
     answers: list[tuple[bytes | None, str, list[str]]] = field(
         default_factory=list
     )  # File, sharpness, shown.
-    foreign: int = 0
-    faults: int = 0
+    events: Counter[str] = field(default_factory=Counter)
+
+    def do(self, client: Client, kind: str, action: Any, *arguments: Any) -> None:
+        start = time.perf_counter()
+        action(*arguments)
+        self.waits.append((kind, time.perf_counter() - start))
+        sent = client.sent
+        refused = re.search(rb"server allows|memory is taken|memory ran short", sent)
+        self.events["foreign"] += any(int(n) != self.number for n in re.findall(rb"pupil-(\d+)-", sent))
+        self.events["refused"] += bool(refused)
+        self.events["fault"] += b"Something went wrong" in sent or (
+            b"icd-notes icd-error" in sent and not refused
+        )
 
 
-def attend(url: str, number: int, baskets: list[list[str]], opened: Any) -> Record:
-    random, record, file = np.random.default_rng(number), Record(), None
-    with connect(
-        url.replace("http", "ws") + "/_stcore/stream", subprotocols=["streamlit"], max_size=None, proxy=None
-    ) as socket:
-        client = Client(url, socket)
-
-        def do(kind: str, action: Any, *arguments: Any) -> None:
-            start = time.perf_counter()
-            action(*arguments)
-            record.waits.append((kind, time.perf_counter() - start))
-            sent = b"".join(element.SerializeToString() for element in client.elements)
-            record.foreign += any(int(owner) != number for owner in re.findall(rb"pupil-(\d+)-", sent))
-            record.faults += b"Something went wrong" in sent or b"icd-notes icd-error" in sent
-
+def attend(url: str, number: int, baskets: list[list[str]], opened: Barrier) -> Record:
+    random, record, file = np.random.default_rng(number), Record(number), None
+    with open_tab(url) as client:
+        do = partial(record.do, client)
         do("Open, all at once", client.run, "lab")
         opened.wait()
         end = time.monotonic() + SECONDS
@@ -69,9 +72,8 @@ def attend(url: str, number: int, baskets: list[list[str]], opened: Any) -> Reco
             draw = random.random()
             if draw < 0.1 and client.page != "learn":  # It has no sidebar.
                 rows = random.choice(len(baskets), 3000)
-                file = "".join(
-                    ",".join(f"pupil-{number}-{name}" for name in baskets[r]) + "\n" for r in rows
-                ).encode()
+                lines = (",".join(f"pupil-{number}-{name}" for name in baskets[r]) for r in rows)
+                file = "\n".join(lines).encode()
                 do("Upload", client.upload, "baskets.csv", file)
             elif draw < 0.4 or client.page != "lab":
                 do("Change page", client.run, random.choice(_PAGES) if client.page == "lab" else "lab")
@@ -85,6 +87,23 @@ def attend(url: str, number: int, baskets: list[list[str]], opened: Any) -> Reco
     return record
 
 
+def analyse(url: str, number: int, lines: list[bytes], opened: Barrier) -> Record:
+    """Each tab has a file of its own, so that the cache spares it nothing."""
+    random, record = np.random.default_rng(number), Record(number)
+    opened.wait()
+    end = time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        with open_tab(url, f"top={random.choice(_VIEWS)}") as client:
+            client.run("")
+            file = b"\n".join(lines[random.integers(1000) :])
+            record.do(client, "Large table: upload and compare", client.upload, "retail.dat", file)
+            for page in "items", "clusters":
+                time.sleep(random.exponential(3))
+                record.do(client, "Large table: change page", client.run, page)
+        record.events["closed"] += 1
+    return record
+
+
 def is_right(default: icdcore.Table, file: bytes | None, sharpness: str, shown: list[str]) -> bool:
     table = icdcore.read(file) if file else default
     result = icdcore.distances(table, "icd", sharpness=sharpness if sharpness == "auto" else float(sharpness))
@@ -95,23 +114,25 @@ def main() -> None:
     path = data_file("public/groceries.csv")
     table = icdcore.read(path)
     baskets = [table.basket(number) for number in range(table.row_count)]
+    lines = data_file("public/retail.dat").read_bytes().splitlines()
 
     def command(port: int) -> list[str]:
         return [sys.executable, "-c", _LOGGED, str(path), "--port", str(port), "--no-browser"]
 
     with (
-        serving(command=command, environment={"ICD_MEMORY_MB": str(CACHE_MB)}) as server,
-        ThreadPoolExecutor(VISITORS) as pool,
+        serving(command=command, environment={"ICD_MEMORY_MB": str(BUDGET_MB)}) as server,
+        ThreadPoolExecutor(PUPILS + ANALYSTS) as pool,
     ):
         at_opening: list[str] = []
         opened = Barrier(
-            VISITORS, lambda: at_opening.extend(re.findall(r"computed (\w+)", server.log())), 300
+            PUPILS + ANALYSTS, lambda: at_opening.extend(re.findall(r"computed (\w+)", server.log())), 300
         )
-        visits = [pool.submit(attend, server.url, number, baskets, opened) for number in range(VISITORS)]
+        visits = [pool.submit(attend, server.url, number, baskets, opened) for number in range(PUPILS)]
+        visits += [pool.submit(analyse, server.url, PUPILS + n, lines, opened) for n in range(ANALYSTS)]
         memory = []
         while not all(visit.done() for visit in visits):
-            memory.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-            time.sleep(1)
+            memory.append(psutil.Process(server.pid).memory_info().rss / 2**20)
+            time.sleep(0.1)
         records, log = [visit.result() for visit in visits], server.log()
 
     header("Action", "Count", "Median wait", "95th percentile")
@@ -122,16 +143,22 @@ def main() -> None:
     answers = [answer for record in records for answer in record.answers]
     wrong = sum(not is_right(table, *answer) for answer in answers)
     again = sum(count - 1 for count in Counter(re.findall(r"computed (\w+)", log)).values())
-    largest = max(map(int, re.findall(r"computed \w+ (\d+)", log))) / 2**20
+    pupils, analysts = (
+        sum((r.events for r in part), Counter[str]()) for part in (records[:PUPILS], records[PUPILS:])
+    )
     header("Check", "Result")
     row("Wrong neighbours after a slider move", f"{wrong} of {len(answers)}")
-    row("Pages with another visitor's names", sum(record.foreign for record in records))
-    row("Pages with an error", sum(record.faults for record in records))
+    row("Pages with another visitor's names", pupils["foreign"] + analysts["foreign"])
+    row("Pages with an error", pupils["fault"] + analysts["fault"])
+    row("Pages refused for memory: pupils'; analysts'", f"{pupils['refused']}; {analysts['refused']}")
+    row("Tabs closed on a large table", analysts["closed"])
     row("Distinct requests at opening; times computed", f"{len(set(at_opening))}; {len(at_opening)}")
     row("Computed again later, after leaving the cache", again)
-    row("The cache's peak", f"{largest:.0f} of {CACHE_MB} MB")
-    peaks = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 6))
+    peaks = ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 6))
     row("The server's peak memory in each sixth of the run", f"{peaks} MB")
+    row("The budget, with the libraries", f"{BUDGET_MB + LIBRARIES // 2**20:,} MB")
+    if "Traceback" in log:
+        print(log[log.index("Traceback") :][:3000], file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """A visitor without a browser, speaking Streamlit's protocol. Thirty browsers would time only themselves."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urljoin
 
@@ -8,12 +10,12 @@ import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.sync.client import ClientConnection
+from websockets.sync.client import ClientConnection, connect
 
 
 class Client:
-    def __init__(self, url: str, socket: ClientConnection) -> None:
-        self.url, self.socket = url, socket
+    def __init__(self, url: str, socket: ClientConnection, query: str) -> None:
+        self.url, self.socket, self.query = url, socket, query
         self.session = self.page = ""
         self.pages: dict[str, str] = {}
         self.elements: list[Any] = []
@@ -22,6 +24,7 @@ class Client:
         """Have the page run, and wait for its last element."""
         self.page = self.page if page is None else page
         message = BackMsg()
+        message.rerun_script.query_string = self.query
         message.rerun_script.page_name = self.page
         message.rerun_script.page_script_hash = self.pages.get(self.page, "")
         message.rerun_script.widget_states.widgets.extend([widget] if widget else [])
@@ -35,8 +38,14 @@ class Client:
             elif reply.delta.HasField("new_element"):
                 self.elements.append(reply.delta.new_element)
 
+    @property
+    def sent(self) -> bytes:
+        return b"".join(element.SerializeToString() for element in self.elements)
+
     def component(self, key: str) -> Any:
-        return next(e.bidi_component for e in self.elements if e.bidi_component.id.endswith(f"-{key}"))
+        return next(
+            e.bidi_component for e in self.elements if e.bidi_component.id.rstrip("-").endswith(f"-{key}")
+        )
 
     def slide(self, key: str, value: str) -> None:
         events = f"$$STREAMLIT_INTERNAL_KEY_{self.component(key).id}__events"
@@ -68,6 +77,15 @@ class Client:
         self.run(widget=widget)
 
     def _receive(self) -> ForwardMsg:
-        data = self.socket.recv(timeout=120)
+        data = self.socket.recv(timeout=600)
         assert isinstance(data, bytes)
         return ForwardMsg.FromString(data)
+
+
+@contextmanager
+def open_tab(url: str, query: str = "") -> Iterator[Client]:
+    address = url.replace("http", "ws") + "/_stcore/stream"
+    with connect(
+        address, subprotocols=["streamlit"], max_size=None, proxy=None, ping_interval=None
+    ) as socket:
+        yield Client(url, socket, query)
