@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-SPEED = ("targets", "reading", "features", "commands", "browser", "scale", "classroom")
+SPEED = ("targets", "reading", "features", "commands", "browser", "scale", "classroom", "memory")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"of {', '.join(SPEED)} and quality; default: all but quality")

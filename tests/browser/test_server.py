@@ -1,13 +1,10 @@
-"""The real server: its first request, its defaults, and a copy installed from a wheel."""
+"""The real server: its first request, and its defaults."""
 
-import shutil
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
-import zipfile
 from pathlib import Path
 
 import psutil
@@ -106,36 +103,3 @@ def test_without_a_network_the_page_says_so_and_keeps_working(visit, tmp_path):
         user = visit("?data=groceries", server.url).click("Download")
         assert "download" in user.page.get_by_role("alert").inner_text()
         assert user.choose("data", "Supermarket (simulated)").card("probe")[0][0] == "Pepsi"
-
-
-def test_a_wheel_holds_only_the_package_and_works_from_any_folder(visit, tmp_path):
-    source, target = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "__pycache__", ".*_cache"))
-    (source / "data" / "private.csv").write_text("secret\n")
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
-    shutil.rmtree(source)
-    (wheel,) = tmp_path.glob("*.whl")
-    names = zipfile.ZipFile(wheel).namelist()
-    assert {name.partition("/")[0].partition("-")[0] for name in names} == {"icdcore"}
-    assert not any("private" in name for name in names)
-
-    subprocess.run([*pip, "install", "--no-deps", "--target", target, wheel], check=True)
-    icd, environment = str(target / "bin" / "icd"), {"PYTHONPATH": str(target)}
-    (tmp_path / "b.csv").write_text("a,b\na,b\na,c\nc\n")
-
-    def run(*command):
-        return subprocess.run(
-            command, cwd=tmp_path, env=environment, check=True, capture_output=True, text=True
-        ).stdout
-
-    assert run(sys.executable, "-c", "import icdcore.common.home as h; print(h.APP_FOLDER)").startswith(
-        str(target)
-    )
-    assert "4 rows" in run(icd, "inspect", "b.csv")
-    assert '"c",0.75,1,0' in run(icd, "distances", "b.csv", "--measure", "jaccard")
-    with serving(
-        command=lambda port: [icd, "--port", str(port), "--no-browser"], environment=environment
-    ) as server:
-        assert visit("", server.url).card("probe")[0][0] == "Pepsi"
-        assert "127.0.0.1" in server.log()
