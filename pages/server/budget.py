@@ -19,6 +19,7 @@ _SHARE_OF_LIMIT, _LEAST = 0.8, 100 * MB
 _KEPT_FOR_SMALL_WORK, _SMALL = 0.1, 0.02  # Shares of the budget.
 _WAIT_SECONDS, _CHECK_SECONDS = 120, 0.25
 _ADVICE = "Show fewer items, filter the rows, or use the icd command on your own computer."
+_FULL = f"The server's memory is taken up just now. Try again in a minute. {_ADVICE}"
 
 
 class NoRoom(InputError):
@@ -54,11 +55,15 @@ class Budget:
         """Makes room, waits for it, or refuses. The callback given stops work that outgrows the budget."""
         if refusal := self.refusal(needs):
             raise NoRoom(refusal)
+        if needs <= self.size * _SMALL:  # It never queues behind large work, which leaves it a share.
+            if not self.has_room(needs):
+                raise NoRoom(_FULL)
+            yield self._watching(progress)
+            return
         claim, deadline = (threading.get_ident(), needs), time.monotonic() + _WAIT_SECONDS
         while not self._admit(claim):
-            working = {thread for thread, _ in self._reserved}
-            if not working or claim[0] in working or time.monotonic() > deadline:
-                raise NoRoom(f"The server's memory is taken up just now. Try again in a minute. {_ADVICE}")
+            if time.monotonic() > deadline:
+                raise NoRoom(_FULL)
             report(progress, 0, "Waiting for memory that other work is using")
             time.sleep(_CHECK_SECONDS)
         try:
@@ -67,15 +72,15 @@ class Budget:
             self._reserved.remove(claim)
 
     def _admit(self, claim: tuple[int, int]) -> bool:
-        """Small work never queues behind large work, which leaves it a share."""
-        needs = claim[1]
-        small = needs <= self.size * _SMALL
+        """False means wait. Nothing is let go for work that is only waiting for its turn."""
+        most = self.largest_work - claim[1]
         with self._lock:
-            if not self._make_room((self.size if small else self.largest_work) - needs):
-                return False
-            others = sum(size for thread, size in list(self._reserved) if thread != claim[0])
-            if not small and others and self.in_use() + others + needs > self.largest_work:
-                return False
+            running = dict(self._reserved)
+            if running and claim[0] not in running:  # Work inside other work cannot wait for that to end.
+                if self.in_use() + sum(running.values()) > most:
+                    return False
+            elif not self._make_room(most):
+                raise NoRoom(_FULL)
             self._reserved.append(claim)
             return True
 

@@ -70,7 +70,7 @@ def test_a_full_server_refuses_large_work_and_serves_small(thousand, used):
         assert thousand.has_room(100 * MB) and not thousand.has_room(200 * MB)
 
 
-def test_large_work_takes_turns_while_small_work_passes(thousand):
+def test_large_work_takes_turns_while_small_work_passes(thousand, used):
     order, waiting = [], threading.Event()
 
     def work(name, needs):
@@ -78,10 +78,13 @@ def test_large_work_takes_turns_while_small_work_passes(thousand):
             order.append(name)
 
     with ThreadPoolExecutor(2) as pool, thousand.reserve(890 * MB):
+        used.append(800)
+        thousand.reclaimers.append(lambda _: order.append("cache emptied"))
         pool.submit(work, "second", 600)
         assert waiting.wait(30)
         pool.submit(work, "small", 20).result(30)
         order.append("first")
+        used.clear()
     assert order == ["small", "first", "second"]
 
 
