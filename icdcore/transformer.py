@@ -46,7 +46,7 @@ class RowSmoother(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         space = self.model_.smooth_space()
         smoothed, width = self.columns_[space.columns], self.n_features_in_
         others = np.setdiff1d(np.arange(width), smoothed)
-        rows = sparse.csr_array(space.vectors(ones[:, self.columns_]), dtype=np.float64)
+        rows: Any = sparse.csr_array(space.vectors(ones[:, self.columns_]), dtype=np.float64)
         rows = rows @ _moving(np.arange(len(smoothed)), smoothed, (len(smoothed), width))
         rows += ones @ _moving(others, others, (width, width))
         return rows if isinstance(X, Table) or sparse.issparse(X) else rows.toarray()
@@ -73,7 +73,7 @@ class RowSmoother(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         moves = _moving(
             found.index, self.columns_[found.to_numpy(int)], (len(table.items), self.n_features_in_)
         )
-        return sparse.csr_array(table.matrix @ moves > 0, dtype=np.int32)
+        return (table.matrix @ moves).sign()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

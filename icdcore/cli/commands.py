@@ -23,7 +23,8 @@ from icdcore.measures import MEASURES
 if TYPE_CHECKING:
     import pandas as pd
 
-    from icdcore import Distances, Model, Project
+    from icdcore import Distances, Project
+    from icdcore.measures.model import Model
 
 _TABLES = ".csv", ".xlsx"
 _computing = with_options(

@@ -17,6 +17,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from icdcore.common.progress import Progress
+from icdcore.measures.model import Model
 from icdcore.table import Table
 from pages.server import machine, visits, waiting
 from pages.server.budget import BUDGET, MB
@@ -77,19 +78,17 @@ class Cache:
 
 
 def size_of(value: object) -> int:
-    """The bytes that keeping `value` keeps alive, but for a table that it only refers to."""
+    """The bytes that keeping `value` keeps alive, but for a table or a model that it only refers to."""
     total, seen, waiting = 0, set(), [value]
     while waiting:
         part = waiting.pop()
-        if id(part) in seen or callable(part):
+        if id(part) in seen or callable(part) or (isinstance(part, Table | Model) and part is not value):
             continue
         seen.add(id(part))
         if isinstance(part, np.ndarray) and isinstance(part.base, np.ndarray):
             waiting.append(part.base)
         elif isinstance(part, np.ndarray | pd.Index | pd.Categorical):
             total += part.nbytes
-        elif isinstance(part, Table):
-            total += size_of([part.matrix, part.row_data, part.item_data]) if part is value else 0
         else:
             total += sys.getsizeof(part)
             if isinstance(part, dict):

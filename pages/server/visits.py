@@ -92,7 +92,7 @@ def end_closed(after_seconds: float, loop: asyncio.AbstractEventLoop) -> list[Vi
     for session, visit in list(_visits.items()):
         if runtime.get_instance().is_active_session(session):
             visit.last_connected = time.monotonic()
-        elif time.monotonic() - visit.last_connected >= after_seconds and _visits.pop(session, None):
+        elif time.monotonic() - visit.last_connected >= after_seconds and _visits.pop(session, None) is visit:
             asyncio.run_coroutine_threadsafe(close(session), loop).result()
             visit.end()
             ended.append(visit)

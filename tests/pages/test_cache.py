@@ -22,8 +22,11 @@ def test_the_least_recently_used_goes_once_the_bound_is_passed():
 def test_a_result_is_sized_by_the_arrays_that_it_keeps_alive(shop_results):
     assert size_of(np.zeros(1000)[:1]) == 8000
     result = shop_results["icd"]
-    arrays = result.values.nbytes + result.run.g.nbytes + result.profiles.vectors.nbytes
+    arrays = (
+        result.values.nbytes + result.run.g.nbytes + result.model.profiles(result.positions).vectors.nbytes
+    )
     assert arrays < size_of(result) < 1.5 * arrays
+    assert size_of(result.model.table) > result.model.table.matrix.indices.nbytes
 
 
 def test_the_same_request_is_computed_once():
