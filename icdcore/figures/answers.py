@@ -75,7 +75,7 @@ def _alike(found: Portrait, measure: str, row: str) -> str:
     heads = ["match", f"{row}s together", "expected by chance"]
     heads += ["customers in common"] * ("shared customers" in frame)
     cells = [
-        (f"<small>both go with {escape(', '.join(context))}</small>" if context else "")
+        _aside(f"both go with {', '.join(context)}" if context else "")
         + f"<span>{confidence}{meter(strength)}</span>{figures}"
         for context, confidence, strength, figures in zip(
             frame["shared context"], frame["confidence"], frame["strength"], _figures(frame), strict=True
@@ -94,11 +94,16 @@ def _alike(found: Portrait, measure: str, row: str) -> str:
 def _together(found: Portrait, row: str, title: str) -> str:
     frame, count = found.together.drop(columns="shared customers", errors="ignore"), found.together_count
     about = "More often than by chance" + (f": {len(frame)} of {count:,}." if count > len(frame) else ".")
-    body = _headed([f"{row}s together", "expected by chance"], _list(frame, _figures(frame), {}))
+    cells = [_aside(group) + figures for group, figures in zip(frame["group"], _figures(frame), strict=True)]
+    body = _headed([f"{row}s together", "expected by chance"], _list(frame, cells, {}))
     if not count:
         other = " but its substitutes" if found.substitutes else ""
         about, body = f"Nothing{other} meets it more often than chance could explain.", ""
     return cards.card(title, about, body, SECOND, key="together")
+
+
+def _aside(words: str) -> str:
+    return f'<small title="{escape(words)}">{escape(words)}</small>' if words else ""
 
 
 def _figures(frame: pd.DataFrame) -> list[str]:

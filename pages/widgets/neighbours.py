@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from icdcore.analysis.pairs.portrait import Portrait, portrait
+from icdcore.analysis.pairs.portrait import Portrait, groups_of, portrait
 from icdcore.common.errors import pluralise
 from icdcore.figures import cards
 from icdcore.measures.matrix import Distances
@@ -39,10 +39,9 @@ def details(workspace: Workspace, item: str) -> str:
     """Where an item stands in the range, and how much there is to judge it by."""
     table = workspace.table
     position = table.position(item)
-    groups = table.item_data.loc[position, list(table.levels)].explode().dropna()
     key = str(table.ids[position])
     rows = f"in {table.counts[position]:,} of {pluralise(table.row_count, workspace.words.row)}"
-    parts = [" › ".join(map(str, groups)), "" if key in item else f"id {key}", rows]
+    parts = [groups_of(table, position), "" if key in item else f"id {key}", rows]
     words = " · ".join(filter(None, parts))
     return words.capitalize() if words == rows else words
 

@@ -10,6 +10,7 @@ from icdcore.analysis.pairs.meetings import meetings_of
 from icdcore.analysis.pairs.substitutes import CANDIDATES, substitutes
 from icdcore.common.arrays import Ints
 from icdcore.common.display import Displayed
+from icdcore.common.names import is_missing
 from icdcore.common.progress import Progress, subtask
 from icdcore.measures import MEASURES
 from icdcore.measures.matrix import Distances
@@ -94,11 +95,20 @@ def portrait(
             "item": name,
             "rank": np.arange(1, len(shown) + 1),
             "neighbour": meetings.names.take(shown),
+            "group": pd.array([groups_of(table, i, 2) for i in shown], "str"),
             "item id": table.ids.take(own),
             "neighbour id": table.ids.take(shown),
         }
     ).join(meetings.describe(own, shown))
     return Portrait(name, alike, [table.items[i] for i in standing_in], together, len(partners), within)
+
+
+def groups_of(table: Table, position: int, most: int = 6) -> str:
+    """An item's narrowest few groups as a path, or its tags as a list."""
+    values = [table.item_data[level].iat[position] for level in table.levels]
+    flat = [each for value in values for each in (value if isinstance(value, tuple) else [value])]
+    between = " › " if len(values) > 1 else ", "
+    return between.join([str(each) for each in flat if not is_missing(each)][-most:])
 
 
 def _other_kinds_first(table: Table, position: int, partners: Ints) -> Ints:
