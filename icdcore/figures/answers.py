@@ -8,12 +8,14 @@ import pandas as pd
 
 from icdcore.analysis.pairs.explanation import Explanation
 from icdcore.analysis.pairs.portrait import Portrait
+from icdcore.common.errors import pluralise
 from icdcore.figures import cards
 from icdcore.figures.base import FIRST, GREY, SECOND, colour_of, shortened, text_width, title_of
 from icdcore.measures import MEASURES, RECOMMENDED
 from icdcore.measures.nearest import Neighbours
 
 _LONGEST, _LONG_WIDTH = 90, 150
+_BY_HAND = 50  # With so few rows, nothing is beyond chance, and the reader is checking the arithmetic.
 
 
 def sentence(words: str, names: Iterable[str] = ()) -> str:
@@ -39,7 +41,7 @@ def measure_card(
         f"{meter(strength)}<small>{confidence}</small><data>{cards.number(distance)}</data>"
         for strength, confidence, distance in frame[["strength", "confidence", "distance"]].to_numpy()
     ]
-    body = _list(frame, cells, marks, "icd-graded")
+    body = _list(frame, cells, marks, "icd-graded" + " icd-exact" * (near.table.row_count <= _BY_HAND))
     if missed:
         body += cards.item_list(missed.items(), style="icd-missed")
     badge = "not converged" if not converged else "recommended" if near.measure == RECOMMENDED else ""
@@ -57,12 +59,12 @@ def overlap(found: Explanation, row: str) -> str:
     """The rows that hold either item, as one bar."""
     both, first, second, _ = found.counts
     parts = [
-        (f"only {found.first}", first, FIRST),
-        ("both", both, GREY),
-        (f"only {found.second}", second, SECOND),
+        (f"{found.first} without the other", first, FIRST),
+        ("Both", both, GREY),
+        (f"{found.second} without the other", second, SECOND),
     ]
     bar = "".join(f'<i style="flex:{count};background:{colour}"></i>' for _, count, colour in parts if count)
-    keys = {f"{count:,} {row}{'s' * (count != 1)} with {words}": colour for words, count, colour in parts}
+    keys = {f"{words}: {pluralise(count, row)}": colour for words, count, colour in parts}
     return f'<div class="icd-overlap">{bar}</div>{cards.legend(keys)}'
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
-from icdcore.analysis.rows.labels import LabelComparison
-from icdcore.common.errors import pluralise
-from icdcore.figures.base import FIRST, GREY, colour_of, text_width, title_of
+from icdcore.figures.base import colour_of, text_width, title_of
 from icdcore.measures import MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
 
@@ -117,31 +115,3 @@ def neighbours(
     about = "" if title or result.measure not in MEASURES else MEASURES[result.measure].meaning
     heading, colour = title or title_of(result.measure), colour_of(result.measure)
     return card(heading, about, body, colour, badge, title or result.measure)
-
-
-def typical_items(found: LabelComparison, most: int = 5) -> str:
-    """For each label, what its rows hold more often than the others do."""
-    typical = found.typical_items()
-    entries, plain = [], []
-    for name, size in zip(found.labels, found.segments.sizes, strict=True):
-        own = typical[typical["label"] == name].head(most).to_numpy()
-        lines = [escape(f"{item}: {here:.0%}, against {there:.0%}") for _, item, here, there in own]
-        if lines:
-            entries.append(_entry(name, pluralise(size, "row"), lines, FIRST))
-        else:
-            plain.append(name)
-    if plain:
-        entries.append(_entry("No one item stands out", "", [_joined(plain)], GREY))
-    return f'<ul class="icd-clusters">{"".join(entries)}</ul>'
-
-
-def _joined(names: Sequence[str], most: int = 40) -> str:
-    return escape(
-        " · ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-    )
-
-
-def _entry(title: str, tag: str, lines: Iterable[str], colour: str) -> str:
-    """`lines` are markup."""
-    body = "".join(f"<p>{line}</p>" for line in lines if line)
-    return f'<li style="--own:{colour}"><b>{escape(title)}</b><em>{tag}</em>{body}</li>'

@@ -1,7 +1,5 @@
 """Measures against each other."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -12,11 +10,8 @@ from icdcore.figures.base import (
     colour_of,
     escape_plotly,
     figure,
-    labels,
     line,
     name_axis,
-    nth_colour,
-    text_width,
     title_of,
 )
 
@@ -108,53 +103,3 @@ def scores(board: pd.DataFrame) -> dict[str, Figure]:
             yaxis=name_axis([title_of(name) for name in board.index]),
         )
     return charts
-
-
-def rank_lines(ranks: pd.DataFrame, count: int, deepest: int = 10**9) -> Figure:
-    """A line an item, through its rank under each measure. Ranks past `count` share the bottom band.
-
-    They were counted only as far as `deepest`.
-    """
-
-    def written(rank: int) -> str:
-        return f"past {deepest:,}" if rank > deepest else f"{rank:,}"
-
-    last = max(int(ranks.to_numpy().max()), count + 2)
-    beyond = np.log(np.maximum(ranks.to_numpy(), count) / count) / np.log(last / count)
-    heights = np.where(ranks <= count, ranks, count + 0.8 + 2.2 * beyond)
-    traces: list[dict[str, Any]] = []
-    # Level under each name, and sloping only between the columns, so that no line crosses a name.
-    half = 0.38 if max(map(text_width, ranks.index)) > 130 else 0.28
-    across = (np.arange(ranks.shape[1])[:, None] + [-half, 0, half]).ravel()
-    longest = round(
-        290 * half / max(ranks.shape[1], 3) * (1.0 if any(map(str.isupper, ranks.index)) else 1.3)
-    )
-    for number, (name, row) in enumerate(zip(labels(ranks.index, longest), ranks.to_numpy(), strict=True)):
-        whole = escape_plotly(ranks.index[number])
-        trace = line(across, heights[number].repeat(3), nth_colour(number), 1.6, mode="lines+text")
-        traces.append(
-            trace
-            | {
-                "text": [words for rank in row for words in ("", name if rank <= count else "", "")],
-                "textposition": "top center",
-                "textfont": {"size": 11 if half > 0.3 else 13},
-                "customdata": [written(rank) for rank in row.repeat(3)],
-                "hovertemplate": f"{whole}<br><b>rank %{{customdata}}</b><extra></extra>",
-            }
-        )
-    ticks = {
-        "tickvals": [*range(1, count + 1), count + 3],
-        "ticktext": [*map(str, range(1, count + 1)), written(last)],
-    }
-    return figure(
-        traces,
-        110 + 32 * (count + 3),
-        xaxis=name_axis(
-            [title_of(name) for name in ranks.columns],
-            False,
-            side="top",
-            tickfont={"size": 14},
-            range=[-0.45, ranks.shape[1] - 0.55],
-        ),
-        yaxis=axis("rank", range=[count + 3.3, 0.2], showgrid=False, **ticks),
-    )

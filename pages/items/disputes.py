@@ -4,12 +4,12 @@ import streamlit as st
 
 from icdcore.analysis.pairs.disagreement import DEEPEST, disputed_items, neighbour_table, rank_moves
 from icdcore.common.errors import pluralise
-from icdcore.figures import comparisons
+from icdcore.figures import answers
+from icdcore.figures.rank_lines import rank_lines
 from icdcore.figures.tables import Column
 from pages.state import links
 from pages.state.workspace import Workspace
 from pages.widgets import downloads, neighbours, tables, text
-from pages.widgets.charts import chart
 
 
 def show(workspace: Workspace, item: str) -> None:
@@ -24,18 +24,14 @@ def _ranks(workspace: Workspace, item: str) -> None:
     models, count = [workspace.model(measure) for measure in workspace.measures], neighbours.SHOWN
     ranks = workspace.compute("ranks", rank_moves, models, item, count)
     agreed = int((ranks <= count).all(axis=1).sum())
-    text.say(
-        f"{pluralise(len(ranks), 'item')} come among the {count} nearest to {item} under some measure, "
-        f"and {agreed or 'none'} under all {len(models)}."
-    )
-    if len(ranks):
-        chart(
-            "ranks",
-            "Each neighbour's rank under each measure",
-            comparisons.rank_lines(ranks, count, DEEPEST),
-            on_click=lambda point: links.open_pair(item, ranks.index[point["trace"]]),
-        )
-    text.hint("A line follows one item from measure to measure. Click it for the reason.")
+    if ranks.empty:
+        text.say(f"No measure finds an item near {item}.")
+        return
+    listed = min(count, int(ranks.to_numpy().max()))
+    words = f"Of the {listed} nearest to {item}, the measures all agree on {agreed or 'none'}."
+    text.html(answers.sentence(words, [item]))
+    text.clickable("ranks", rank_lines(ranks, count, DEEPEST), lambda other: links.open_pair(item, other))
+    text.hint("A line follows one item from measure to measure. Point at a name for its ranks, or click it.")
     neighbours.warnings(workspace, models)
     with st.container(horizontal=True, gap="xsmall"):
         downloads.table_buttons("Neighbours", "neighbours", lambda: neighbour_table(models, item, DEEPEST))
@@ -58,7 +54,7 @@ def _disputed(workspace: Workspace) -> None:
         {
             "item": Column("Item"),
             "rows": Column(f"{workspace.words.row.capitalize()}s"),
-            "overlap": Column("Shared", "{:.0%}".format, bar=1),
+            "overlap": Column("Shared", "{:.0%}".format),
         },
     )
     few = pluralise(rare, workspace.words.row)

@@ -55,7 +55,9 @@ def test_the_probes_and_the_disputed_items(visit, shop):
     assert user.card(f"By {len(probes)} chosen probes") == expected
     disputed = table_lines(user.click("Where measures differ"))[0][0]
     click_table_row(user, 0)
-    assert user.chart("ranks").is_visible() and f"nearest to {disputed} under" in user.text()
+    assert f"nearest to {disputed}," in user.text()
+    drawn = user.page.locator(".icd-ranks section").first.locator("button").all_inner_texts()
+    assert drawn == icdcore.distances(shop, "jaccard").nearest_names(disputed)[:8]
 
 
 def test_a_survey_is_not_bought(visit):

@@ -1,6 +1,7 @@
 import json
 from base64 import b64decode
 from html import unescape
+from html.parser import HTMLParser
 from io import BytesIO
 
 import numpy as np
@@ -13,10 +14,12 @@ from PIL import Image
 import icdcore
 from icdcore import Table, distances, tree
 from icdcore.analysis.evaluation.tuning import kernel_view
-from icdcore.figures import cards, comparisons, dendrograms, iterations, maps, profiles
+from icdcore.figures import answers, cards, comparisons, dendrograms, iterations, maps, profiles
 from icdcore.figures.base import labels, shortened, to_json
 from icdcore.figures.colour_scale import Scale
 from icdcore.figures.heatmaps import heatmap
+from icdcore.figures.rank_lines import rank_lines
+from icdcore.figures.tables import sheet
 from tests.tables import AWKWARD, awkward_table, baskets
 
 
@@ -64,6 +67,24 @@ def test_a_shortened_name_keeps_the_word_that_tells_it_apart():
     assert "corn" in first and "yams" in second
 
 
+def test_names_reach_the_answers_as_text():
+    table = awkward_table()
+    models = [icdcore.fit(table, measure) for measure in ("jaccard", "balanced-icd")]
+    found = icdcore.portrait(models[1], AWKWARD[0], len(AWKWARD))
+    everything = len(AWKWARD) - 1
+    for markup in (
+        answers.portrait_cards(found, "balanced-icd", "row", "Together"),
+        answers.measure_card(models[0].neighbours(AWKWARD[:1], everything), {}, {}),
+        answers.sentence(" and ".join(AWKWARD), AWKWARD),
+        rank_lines(icdcore.rank_moves(models, AWKWARD[0], everything), everything, 1000),
+        sheet(found.alike[["neighbour", "distance"]], {}, AWKWARD[0], clickable=True, order=("", False)),
+    ):
+        texts, parser = [], HTMLParser()
+        parser.handle_data = texts.append
+        parser.feed(markup)
+        assert {*found.alike["neighbour"]} <= set(texts) and len(found.alike) > 5
+
+
 def test_names_reach_plotly_as_text():
     _, figure = clustered(awkward_table())
     assert sorted(names_of(figure)) == sorted(AWKWARD)
@@ -98,7 +119,6 @@ def test_plotly_accepts_every_figure(shop, shop_results):
         dendrograms.tanglegram(icdcore.untangle(found, tree(other)), ("icd", "jaccard")),
         comparisons.agreement_grid(compared.agreement()),
         comparisons.pair_scatter(compared.sample(), "icd", "jaccard"),
-        comparisons.rank_lines(icdcore.rank_moves([result, other], "Coke"), 8),
         *comparisons.scores(icdcore.scoreboard(shop, {"probe": {}})).values(),
         iterations.convergence({"icd": result.run}),
         iterations.kernel_curve(kernel_view(result), "red"),
