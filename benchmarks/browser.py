@@ -1,6 +1,8 @@
 """From a command or a click to the painted page, in a real browser, beside plain Streamlit pages."""
 
+import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -23,6 +25,7 @@ _STOPWATCH = """async ([act, done]) => {
     const says = (words) => (element) => element.innerText.trim().split("\\n").at(-1) == words;
     const click = (words) => all("button, a, [role=tab]").find(says(words)).click();
     const drawn = (charts = ".icd-chart") => all(charts).every((p) => p.turn && p.dataset.drawn == p.turn);
+    const pick = () => all("[role=option]")[0].click();
     const marks = () => all("[data-testid=stText], .gtitle").map((e) => e.textContent);
     let ended = false;
     addEventListener("icd-page-done", () => (ended = true), { once: true });
@@ -34,6 +37,19 @@ _STOPWATCH = """async ([act, done]) => {
     return (performance.now() - start) / 1000;
 }"""
 _PAGE_DONE = "ended && drawn()"
+_ITEMS = "SOFT DRINKS", "PEANUT BUTTER", "TORTILLA", "CAT FOOD", "SHAMPOO"
+_GROUPS = "COFFEE", "COLD CEREAL", "FROZEN PIZZA", "PASTA SAUCE", "SOUP"
+# On the items in at least 10 baskets, as in the other benchmarks: the dashboard takes them all.
+_ALS = """
+import sys, pandas as pd, scipy.sparse as sparse
+from implicit.als import AlternatingLeastSquares
+lines = pd.read_csv(sys.argv[1])
+lines = lines[lines.groupby("product_id")["basket_id"].transform("size") >= 10]
+rows, items = (pd.factorize(lines[name])[0] for name in ("basket_id", "product_id"))
+model = AlternatingLeastSquares(128, regularization=5, alpha=15, iterations=12, random_state=0)
+model.fit(sparse.csr_matrix((rows * 0 + 1.0, (rows, items))), show_progress=False)
+model.similar_items(0)
+"""
 
 
 def plain(port: int) -> list[str]:
@@ -57,10 +73,10 @@ def slide(user: Visitor, position: int) -> float:
     return timed(user, f'{slider}.value = {position}; {slider}.dispatchEvent(new Event("input"))')
 
 
-def first_chart(browser: Any, path: str, mark: str, **how: Any) -> float:
+def first_chart(browser: Any, path: str, mark: str, *arguments: Any, **how: Any) -> float:
     user = Visitor(browser, "")
     start = time.perf_counter()
-    with serving(**how) as server:
+    with serving(*arguments, **how) as server:
         user.page.goto(f"{server.url}/{path}")
         user.page.locator(mark).first.wait_for(state="attached")
         seconds = time.perf_counter() - start
@@ -104,7 +120,7 @@ def targets(browser: Any) -> None:
                         user = Visitor(browser, server.url).open(f"lab?lab.measure={measure}")
                         last = int(user.page.locator(".icd-scrubber input").get_attribute("max"))
                         moves = [(slide(user, n), plain_click(rival, 1)) for n in range(2, last, 3)]
-                        against(f"Slider to painted charts, {title}, {name}-300", moves, "at most 5×")
+                        against(f"Slider to painted charts, {title}, {name}-300", moves, "at most 3×")
                         user.context.close()
 
             rival.page.goto(f"{theirs.url}/?kind=heatmap")
@@ -125,6 +141,51 @@ def _one_more(user: Visitor, count: int, done: str) -> float:
     return seconds
 
 
+def read_and_factorise(file: Path) -> float:
+    """The seconds that a plain script takes to the same answer: pandas, then implicit's ALS."""
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-c", _ALS, file], check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    )
+    return time.perf_counter() - start
+
+
+def choose(user: Visitor, key: str, words: str, done: str) -> float:
+    """From the click on the first match."""
+    box = user.widget(key).locator("input")
+    box.click()
+    box.fill(words)
+    user.page.get_by_role("option").first.get_by_text(words).first.wait_for()
+    seconds = timed(user, "pick()", done)
+    user.settle()
+    return seconds
+
+
+def catalogue(browser: Any) -> None:
+    till, products = data_file("journey/transactions.csv"), data_file("journey/products.csv")
+    header("Complete Journey", "icdcore", "Baseline", "Ratio", "Target")
+    arguments = till, "--item-data", products
+    first = "[data-card=balanced-icd] button"
+    starts = [(first_chart(browser, "", first, *arguments), read_and_factorise(till)) for _ in range(3)]
+    against("Command to first neighbours, against read_csv and ALS", starts, "1×")
+
+    with serving(command=plain) as theirs, serving(*arguments) as server:
+        rival, user = Visitor(browser, theirs.url), Visitor(browser, server.url)
+        rival.page.goto(theirs.url)
+        rival.page.get_by_text("run 1").wait_for()
+        user.page.set_default_timeout(600_000)
+        for work, path, key, choices in (
+            ("Another item, on Items", "items", "item", _ITEMS),
+            ("Another item, on Compare", "", "item", _ITEMS),
+            ("Another group, on Clusters", "clusters", "group", _GROUPS),
+            ("Another group, on Compare", "", "group", _GROUPS),
+        ):
+            user.open(f"{path}?group=product_category&group=YOGURT")
+            clicks = [(choose(user, key, words, _PAGE_DONE), plain_click(rival, 1)) for words in choices]
+            against(f"{work}, against a trivial rerun", clicks, "at most 5×")
+        user.context.close()
+
+
 def tour(browser: Any) -> None:
     """Each view on its first visit, with nothing of it cached; then a return."""
     steps = {
@@ -135,9 +196,8 @@ def tour(browser: Any) -> None:
         "Explain a pair": "Explain a pair",
         "Clusters": "Clusters",
         "Stability": "Test stability",
-        "Maps": "Maps",
         "Two trees": "Two trees",
-        "Axioms": "Metric axioms",
+        "Map": "Map",
         "Rows": "Rows",
         "Segments": "Segments",
         "Kernel lab": "Kernel lab",
@@ -159,7 +219,9 @@ def tour(browser: Any) -> None:
             row(step, *map(duration, seconds))
 
 
+PARTS = {"targets": targets, "catalogue": catalogue, "tour": tour}
+
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        for part in (targets, tour):
-            part(launch(playwright))
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name](launch(playwright))

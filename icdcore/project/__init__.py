@@ -23,11 +23,12 @@ from icdcore.project.filters import Filters, still_in
 from icdcore.project.memory import Cache, Memory
 from icdcore.project.query import Query, Settings
 from icdcore.project.source import Source
-from icdcore.project.view import View, members
+from icdcore.project.view import View, groups_at
 from icdcore.table import Table
 
 __all__ = ["Cache", "Filters", "Memory", "Project", "Source", "View"]
 Parameters = Mapping[str, Any]
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,12 +133,13 @@ class Project(Displayed):
         table, view = self.table, self.view
         if view.around is not None:
             centre, count = np.array([table.position(view.around)]), min(view.size, len(table.items)) - 1
-            key = "around", self.model_key(self.leading), view.around, count
+            key: Hashable = "around", self.model_key(self.leading), view.around, count
             model = self.model()
             near = self.cache(key, lambda p: model.nearest(centre, count, progress=p)).positions[0]
             return np.union1d(centre, near[near >= 0])
         always = self.filters.always if view.kind == "top" else ()
-        drawn = most_frequent(table, self._candidates, view.size)
+        key = "drawn", table.digest, repr(view)
+        drawn = self.cache(key, lambda _: most_frequent(table, self._candidates, view.size))
         return np.union1d(drawn, table.positions(still_in(table, self.original, always)))
 
     @cached_property
@@ -157,10 +159,27 @@ class Project(Displayed):
         part = "all" if shown == total else f"the {shown:,} most frequent of"
         return f"{part} {pluralise(total, 'item')}{which}"
 
+    def members(self, level: str, group: str) -> Ints:
+        """The positions of the items that have this value, or this tag, in a column of `item_data`."""
+        return self.groups_at(level).get(group, np.zeros(0, int))
+
+    def groups_at(self, level: str) -> dict[str, Ints]:
+        return self.cache(("groups", self.table.digest, level), lambda _: groups_at(self.table, level))
+
+    @property
+    def focus(self) -> str:
+        """The item to open on: the sample's own, or the most frequent one that is not in nearly every row."""
+        table = self.table
+        position = table.find(self.source.focus) if self.source.focus else None
+        if position is None:
+            telling = np.where(table.counts > _NEARLY_ALL * table.row_count, 0, table.counts)
+            position = int(telling.argmax())
+        return table.items[position]
+
     @cached_property
     def _candidates(self) -> Ints:
         if self.view.group:
-            return members(self.table, *self.view.group)
+            return self.members(*self.view.group)
         if self.view.kind == "selection":
             return self.table.positions(still_in(self.table, self.original, self.view.selection))
         return np.arange(len(self.table.items))

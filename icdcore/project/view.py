@@ -37,9 +37,17 @@ class View:
         return self.top or (_NEIGHBOURHOOD_SIZE if self.kind == "around" else _USUAL_SIZE)
 
 
-def members(table: Table, level: str, group: str) -> Ints:
-    """The positions of the items that have this value, or this tag, in a column of `item_data`."""
+def groups_at(table: Table, level: str) -> dict[str, Ints]:
+    """Each value, or tag, in a column of `item_data`, in order, with the positions of its items."""
     if level not in table.item_data:
         raise InputError(f"The items have no column '{level}'. They have {quote_some(table.item_data, 20)}.")
-    values = table.item_data[level].explode().dropna()
-    return np.unique(values.index[values.astype(str) == group].to_numpy(int))
+    values = table.item_data[level].explode().dropna().astype(str)
+    positions = values.index.to_numpy(int)
+    return {
+        str(group): np.unique(positions[at])
+        for group, at in sorted(values.groupby(values.array).indices.items())
+    }
+
+
+def members(table: Table, level: str, group: str) -> Ints:
+    return groups_at(table, level).get(group, np.zeros(0, int))

@@ -75,7 +75,15 @@ def project_report(project: Project, focus: str | None = None, screens: Sequence
     """The report on a project's view, under its measures."""
     title, credit, view = project.source.title, project.source.credit, project.view_words
     results = project.results()
-    return report(project.table, results, title=title, focus=focus, credit=credit, screens=screens, view=view)
+    return report(
+        project.table,
+        results,
+        title=title,
+        focus=focus or project.focus,
+        credit=credit,
+        screens=screens,
+        view=view,
+    )
 
 
 def _remarks(result: Distances) -> list[str]:

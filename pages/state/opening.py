@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from icdcore.common.errors import InputError, quote_some
 from icdcore.project import View
-from icdcore.project.view import members
 from pages.server.cache import cached
 from pages.state import sources
 from pages.state.screen import screen
@@ -66,7 +65,7 @@ def _usable_filters(workspace: Workspace) -> Workspace:
 
 def _usable_view(workspace: Workspace) -> Workspace:
     view, table = workspace.view, workspace.table
-    if view.group and not (view.group[0] in table.item_data and len(members(table, *view.group))):
+    if view.group and not (view.group[0] in table.item_data and len(workspace.members(*view.group))):
         lacking = f"group '{view.group[1]}'"
     elif view.around is not None and table.find(view.around) is None:
         lacking = f"item '{view.around}'"

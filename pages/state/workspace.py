@@ -86,7 +86,7 @@ class Workspace(Project):
 
     def item(self) -> Item:
         """The item in focus, which follows the visitor from page to page. It need not be in view."""
-        return Item("item", self.table, self.source.focus)
+        return Item("item", self.table, self.focus)
 
     def measure(self, key: str, among: Collection[str] | None = None, default: str | None = None) -> Choice:
         """A choice of one of the sidebar's measures: by default the leading one."""

@@ -61,7 +61,12 @@ def _save(workspace: Workspace) -> None:
     holds = "One file with all of your choices, to open again here. It contains the data, every row of it."
     needs = costs.saving(workspace.original)
     downloads.file_button(
-        "Save project", f"{name or 'project'}.icd", make, needs, help=holds, icon=":material/save:"
+        "Save project (with data)",
+        f"{name or 'project'}.icd",
+        make,
+        needs,
+        help=holds,
+        icon=":material/save:",
     )
 
 

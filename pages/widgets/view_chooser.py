@@ -6,8 +6,6 @@ import streamlit as st
 from icdcore.common.errors import pluralise
 from icdcore.common.limits import MAX_ITEMS
 from icdcore.project import View
-from icdcore.table import Table
-from pages.server.cache import cached
 from pages.state.binding import bound
 from pages.state.items import Item, Items
 from pages.state.settings import Number
@@ -20,7 +18,7 @@ _KINDS = {
     "around": "An item's neighbourhood",
     "selection": "A selection",
 }
-_MOST_LISTED = 40
+_MOST_LISTED, _LARGE = 40, 500
 
 
 def show(workspace: Workspace) -> None:
@@ -50,24 +48,16 @@ def _group(workspace: Workspace, level: str, group: str) -> None:
     if len(levels := list(dict.fromkeys([*table.levels, level]))) > 1:
         ties = bound("level", level, lambda new: workspace.change(view=_group_view(workspace, new)), levels)
         st.selectbox("Level", levels, levels.index(level), **ties)
-    sizes = _group_sizes(table, level)
+    sizes = {name: len(members) for name, members in workspace.groups_at(level).items()}
     ties = bound("group", group, lambda new: workspace.change(view=View(top, (level, new))), sizes)
     st.selectbox("Group", list(sizes), list(sizes).index(group), lambda g: f"{g} ({sizes[g]:,})", **ties)
-
-
-def _group_sizes(table: Table, level: str) -> dict[str, int]:
-    def count(_: object) -> dict[str, int]:
-        sizes = table.item_data[level].explode().dropna().astype(str).value_counts().sort_index()
-        return {str(group): size for group, size in sizes.items()}
-
-    return cached(("group sizes", table.digest, level), count)
 
 
 def _first_view(workspace: Workspace, kind: str) -> View:
     """Each kind starts from the item in focus. A selection starts as the items in view, if they are few."""
     table, item = workspace.table, workspace.item().value
-    if kind == "group":
-        return _group_view(workspace, table.levels[(len(table.levels) - 1 + (len(table.items) > 500)) // 2])
+    if kind == "group":  # At the middle level. Of two, a large table starts at the finer.
+        return _group_view(workspace, table.levels[(len(table.levels) - (len(table.items) < _LARGE)) // 2])
     if kind == "selection":
         few = len(workspace.items) <= _MOST_LISTED
         return View(
@@ -83,5 +73,5 @@ def _group_view(workspace: Workspace, level: str) -> View:
     near = workspace.positions if view.group else np.array([focus])
     ranked = near[np.lexsort((-table.counts[near], near != focus))]
     own = table.item_data[level].iloc[ranked].explode().dropna().astype(str)
-    group = next(iter([*own[:1], *_group_sizes(table, level)]), None)
+    group = next(iter([*own[:1], *workspace.groups_at(level)]), None)
     return View(view.top) if group is None else View(view.top, (level, group))
