@@ -38,7 +38,7 @@ def sheet(
     each line is a button `line NUMBER`.
     """
     folded = {column.under for column in columns.values()}
-    heads, cells = [], []
+    heads, cells = list[str](), list[list[str]]()
     for name in (str(name) for name in frame if name not in folded):
         column, values = columns.get(name, Column()), frame[name]
         words = _written(values, column)

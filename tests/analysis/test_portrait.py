@@ -12,7 +12,7 @@ def test_coke_has_substitutes_and_goes_with_other_things(shop, shop_results):
     found = icdcore.portrait(shop_results["balanced-icd"], "Coke")
     assert found.substitutes == ["Pepsi", "RC Cola"] == list(found.alike.query("substitute")["neighbour"])
     assert found.sentence.startswith("The likeliest substitutes for Coke are Pepsi and RC Cola. It goes with")
-    assert "Chips" in set(found.together["neighbour"]) and set(found.together["verdict"]) == {"together"}
+    assert found.together["neighbour"][0] == "Chips" and set(found.together["verdict"]) == {"together"}
     rows = pd.DataFrame(shop.matrix.toarray(), columns=shop.items).astype(bool)
     frame = found.to_frame()
     assert frame["shared rows"].tolist() == [(rows["Coke"] & rows[name]).sum() for name in frame["neighbour"]]

@@ -160,7 +160,7 @@ def test_from_a_survey_to_dishes_that_go_together_and_regions_that_differ(visit,
     )
     first = pd.read_csv(io.BytesIO(user.download("pairs.csv"))).iloc[0]
     a, b = dishes[first["item A"]], dishes[first["item B"]]
-    assert {a.name, b.name} == {"Carrots", "Cauliflower"}
+    assert {a.name, b.name} == {"Cornbread", "Macaroni and cheese"}
     assert first["lift"] == pytest.approx((a & b).mean() / a.mean() / b.mean())
 
     user.go("Data").page.get_by_role("combobox", name="Row labels").click()

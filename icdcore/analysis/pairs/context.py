@@ -2,29 +2,39 @@
 
 import numpy as np
 
-from icdcore.analysis.pairs.meetings import TOGETHER, meetings_of
+from icdcore.analysis.pairs.meetings import TOGETHER, Evidence, meetings_of
 from icdcore.common.arrays import Floats, Ints
 from icdcore.table import Table
 
 
 def companions(table: Table, position: int) -> tuple[Ints, Floats]:
-    """All that an item goes with, surest first, and at least how many times more often than by chance."""
+    """All that an item goes with, strongest tie first, and the strength of each tie."""
     found = meetings_of(table).evidence(np.array([position]), np.arange(len(table.items)))
-    others = np.flatnonzero(found.says(TOGETHER))
-    others = others[np.lexsort((table.name_ranks[others], -found.least_ratio[others]))]
-    return others, found.least_ratio[others]
+    others, ties = _ties(found)
+    order = np.lexsort((table.name_ranks[others], -ties))
+    return others[order], ties[order]
 
 
-def shared_with(table: Table, position: int, candidates: Ints, ratios: Floats) -> Ints:
+def shared_with(table: Table, position: int, candidates: Ints, ties: Floats) -> Ints:
     """Of one item's `companions`, those that another goes with too, by the weaker of the two ties."""
-    found = meetings_of(table).evidence(np.array([position]), candidates)
-    both = np.flatnonzero(found.says(TOGETHER) & (candidates != position))
-    weaker = np.minimum(ratios, found.least_ratio)[both]
-    return np.asarray(candidates[both[np.lexsort((table.name_ranks[candidates[both]], -weaker))]])
+    ties, candidates = ties[candidates != position], candidates[candidates != position]
+    both, own_ties = _ties(meetings_of(table).evidence(np.array([position]), candidates))
+    order = np.lexsort((table.name_ranks[candidates[both]], -np.minimum(ties[both], own_ties)))
+    return np.asarray(candidates[both[order]])
 
 
 def name_some(names: list[str], letters: int = 70, most: int = 3) -> str:
     """The first few as "a, b and c": as many as a sentence can carry, and always one."""
     fitting = np.searchsorted(np.cumsum([len(name) for name in names[:most]]), letters, "right")
-    *firsts, last = names[: max(fitting, 1)]
+    *firsts, last = names[: max(int(fitting), 1)]
     return f"{', '.join(firsts)} and {last}" if firsts else last
+
+
+def _ties(found: Evidence) -> tuple[Ints, Floats]:
+    """Which pairs go together, and the log-likelihood ratio of each.
+
+    By shared / expected alone, an oddity that came with the item six times would lead a staple of hundreds.
+    """
+    together = np.flatnonzero(found.says(TOGETHER))
+    shared, expected = found.shared[together], np.maximum(found.expected[together], 1e-12)
+    return together, shared * np.log(shared / expected) - (shared - expected)

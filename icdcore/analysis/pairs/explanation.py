@@ -41,7 +41,7 @@ class Explanation(Displayed):
 
     @cached_property
     def common(self) -> pd.DataFrame:
-        """Each `context` item that both go with beyond chance, surest first.
+        """Each `context` item that both go with beyond chance, strongest first.
 
         `first`, `second` and `overall` are the shares that hold it: of each item's rows, and of all rows.
         """

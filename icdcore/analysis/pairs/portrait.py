@@ -78,10 +78,10 @@ def portrait(
     standing_in = near.items[:0]
     if MEASURES[model.measure].family == "context":  # To the other measures, Chips would do for Coke.
         standing_in = substitutes(model, [name], CANDIDATES, within).pairs[1]
-    partners, ratios = companions(table, position)
+    partners, ties = companions(table, position)
 
     def context_with(other: int) -> list[str]:
-        shared = shared_with(table, other, partners[:_CONTEXT_TRIED], ratios[:_CONTEXT_TRIED])
+        shared = shared_with(table, other, partners[:_CONTEXT_TRIED], ties[:_CONTEXT_TRIED])
         return [table.items[i] for i in shared[:_CONTEXT_NAMED]]
 
     alike = near.to_frame().join(meetings.describe(*near.pairs))
