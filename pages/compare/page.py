@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from icdcore.analysis.clustering.clusters import cut
 from pages.compare import agreement, nearest, pairs, scoreboard
 from pages.data import alternatives
 from pages.state.workspace import TITLES, current
@@ -14,6 +15,9 @@ neighbours.warnings(workspace, workspace.results())
 
 text.heading("Every pair at a glance", f"In view: {workspace.view_words}. Bright is close.")
 heatmaps.side_by_side(workspace)
+leading = workspace.result()
+blocks = workspace.compute("clusters", cut, leading, workspace.tree(leading))
+text.say(f"Under {TITLES[leading.measure]}: {blocks.sentence}")
 text.hint("Drag to zoom in on the names, double-click to zoom out, and click a cell for its explanation.")
 
 text.heading("Pair by pair")
