@@ -137,7 +137,7 @@ class Script:
         name = function.__name__
         if function.__qualname__ != name or not name.isidentifier():
             raise TypeError(f"{function.__qualname__} cannot be named in a script.")
-        if name in icdcore.__all__ and getattr(icdcore, name) is function:
+        if getattr(icdcore, name, None) is function:
             return f"icdcore.{name}"
         self._imports.add(f"from {function.__module__} import {name}")
         return name

@@ -31,7 +31,9 @@ def rank_lines(ranks: pd.DataFrame, count: int, deepest: int) -> str:
 
     def button(number: int) -> str:
         places = (f"past {deepest:,}" if rank > deepest else f"{rank:,}" for rank in values[number])
-        about = ", ".join(f"{title_of(name)} {place}" for name, place in zip(ranks.columns, places, strict=True))
+        about = ", ".join(
+            f"{title_of(name)} {place}" for name, place in zip(ranks.columns, places, strict=True)
+        )
         own = f'data-item="{escape(names[number])}" style="--own:{nth_colour(number)}"'
         name = f"<bdi>{escape(short[number])}</bdi>"
         return f'<button {own} title="{escape(names[number])}: {about}">{name}</button>'

@@ -18,6 +18,7 @@ from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Model
 from icdcore.project import costs, query, saved
 from icdcore.project.filters import Filters, still_in
 from icdcore.project.memory import Cache, Memory
@@ -43,7 +44,7 @@ class Project(Displayed):
     measures: Sequence[str] = DEFAULT_MEASURES
     settings: Settings = field(default_factory=dict)  # Each measure's parameters.
     pages: Query = field(default_factory=dict)  # The dashboard's own choices, as in a link.
-    fitted: Sequence[icdcore.Model] = ()  # Each is used while its table and parameters are the project's.
+    fitted: Sequence[Model] = ()  # Each is used while its table and parameters are the project's.
     cache: Cache = field(default_factory=Memory)
 
     def __post_init__(self) -> None:
@@ -96,7 +97,7 @@ class Project(Displayed):
             probes.update(item for group in groups for item in by_group.get(group, ()))
         return given | ({"probes": sorted(probes)} if probes else {})
 
-    def model(self, measure: str | None = None, parameters: Parameters | None = None) -> icdcore.Model:
+    def model(self, measure: str | None = None, parameters: Parameters | None = None) -> Model:
         """Fitted on the whole table: by default the leading measure, with the project's settings."""
         measure = measure or self.leading
         require_choice("measure", measure, MEASURES)

@@ -17,7 +17,7 @@ from icdcore.samples import SAMPLES
 Query = Mapping[str, Sequence[str]]
 Settings = Mapping[str, Mapping[str, Any]]
 OWN_FILE = "file"
-SOURCE_KEYS = ("data", "file", "read", "products", "join", "groups")
+SOURCE_KEYS = ("data", "file", "read", "products", "join", "groups", "origin")
 WHERE = "where."
 _AUTOMATIC_AT_ZERO = ("sharpness", "iterations", "starts")
 
@@ -30,6 +30,7 @@ def write(source: Source, filters: Filters, view: View, measures: Sequence[str],
         "products": source.products,
         "join": _json(source.product_options),
         "groups": source.groups,
+        "origin": source.origin,
         "merge": _json([[str(old), str(new)] for old, new in filters.merges]),
         **{WHERE + column: values for column, values in filters.where.items()},
         "from": filters.start,
@@ -71,6 +72,7 @@ class Reader:
             self._one("products"),
             self._one("join", _options) or {},
             self._one("groups"),
+            self._one("origin", partial(_among, list(SAMPLES))),
         )
 
     def filters(self) -> Filters:

@@ -17,6 +17,7 @@ class Source:
     products: str | None = None
     product_options: Mapping[str, Any] = field(default_factory=dict)  # Of `Table.with_item_data`.
     groups: str | None = None  # A file for `icdcore.read_groups`.
+    origin: str | None = None  # The sample that a saved project's file was made from.
 
     @property
     def title(self) -> str:
@@ -24,12 +25,12 @@ class Source:
 
     @property
     def credit(self) -> str:
-        return SAMPLES[self.sample].credit if self.sample else ""
+        return SAMPLES[name].credit if (name := self.sample or self.origin) else ""
 
     @property
     def focus(self) -> str | None:
         """The item to open on, where the data suggests one."""
-        return SAMPLES[self.sample].focus if self.sample else None
+        return SAMPLES[name].focus if (name := self.sample or self.origin) else None
 
     @property
     def preset(self) -> Mapping[str, Mapping[str, Any]]:

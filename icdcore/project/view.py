@@ -45,7 +45,7 @@ def groups_at(table: Table, level: str) -> dict[str, Ints]:
     positions = values.index.to_numpy(int)
     return {
         str(group): np.unique(positions[at])
-        for group, at in sorted(values.groupby(values.array).indices.items())
+        for group, at in sorted(values.groupby(values.to_numpy()).indices.items())
     }
 
 

@@ -33,4 +33,5 @@ def bound(name: str, value: object, changed: Callable[[Any], object], offer: obj
 
 def button(label: str, key: str, action: Callable[[], object], **look: Any) -> None:
     """For an `action` that refers to a table. Streamlit would keep both for the whole visit."""
-    st.button(label, key, on_click=callback(key, action), **look)
+    on_click: Any = callback(key, action)
+    st.button(label, key, on_click=on_click, **look)

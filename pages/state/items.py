@@ -89,7 +89,7 @@ def _matches(table: Table, finder: Any, request: Request) -> JSONResponse:
 
     def line(position: int) -> tuple[str, str]:
         name, key = table.items[position], str(table.ids[position])
-        levels = table.item_data.loc[position, list(table.levels)].explode().dropna()
+        levels = table.item_data.iloc[position][list(table.levels)].explode().dropna()
         details = [*map(str, levels.iloc[-1:]), *([] if key in name else [f"id {key}"])]
         return name, " · ".join([*details, pluralise(table.counts[position], "row")])
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
+
 from icdcore.analysis.clustering import trees
+from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.analysis.pairs.comparison import Comparison
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
@@ -41,8 +44,16 @@ class Workspace(Project):
                 store().put(key, after.get(key))
 
     def look_at(self, items: Collection[str]) -> None:
-        """From a callback: make these items the view of every heatmap and tree."""
-        self.change(view=View(self.view.top, selection=tuple(items)))
+        """From a callback: make these items the view. The address holds only as many as are drawn."""
+        table, view = self.table, View(self.view.top)
+        by_position = dict(zip(table.positions(items).tolist(), items, strict=True))
+        drawn = most_frequent(table, np.array(list(by_position), int), view.size)
+        if len(drawn) < len(by_position):
+            store().remarks.append(
+                f"The {len(drawn):,} most frequent of those {len(by_position):,} items are selected. "
+                "To select more, first raise “Most items drawn” in the sidebar."
+            )
+        self.change(view=replace(view, selection=tuple(by_position[position] for position in drawn)))
 
     def compute(self, name: str, function: Callable[..., Value], /, *given: Any, **named: Any) -> Value:
         """`function(*given, **named)`: cached, with a progress bar, and set to `name` in the script.

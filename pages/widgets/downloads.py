@@ -35,11 +35,10 @@ def file_button(label: str, name: str, make: Callable[[], bytes | str], needs: i
             return make()
 
     screen().files[name] = within_budget
+    look.setdefault("icon", ":material/download:")
     if refusal := BUDGET.refusal(needs):
         look |= {"disabled": True, "help": refusal}
-    st.button(
-        label, f"download-{name}", on_click=_want, args=[name], **{"icon": ":material/download:"} | look
-    )
+    st.button(label, f"download-{name}", on_click=_want, args=[name], **look)
 
 
 def table_buttons(label: str, name: str, make: Callable[[], Any], shape: tuple[int, ...] = (1, 1)) -> None:

@@ -53,7 +53,8 @@ def _period(table: Table, label: str, key: str, chosen: str | None) -> None:
         store().put(key, None if new in (None, whole) else str(new))
 
     if isinstance(whole, pd.Timestamp):
-        whole, period = whole.date(), pd.Period(chosen or str(whole.date()))
+        whole = whole.date()
+        period = pd.Period(chosen or str(whole))
         value = (period.start_time if key == "from" else period.end_time).date()
         limits = min(first.date(), value), max(last.date(), value)
         st.date_input(label, value, *limits, format="YYYY-MM-DD", **bound(key, value, changed, limits))

@@ -38,14 +38,17 @@ def _report(workspace: Workspace) -> None:
     seen, now = kept(_Seen), screen()
     if seen.basis != workspace.basis:
         seen.basis, seen.sections = workspace.basis, {}
-    if now.page != "data":  # It shows the file's own lines, which are not for passing on.
-        here = Section(f"{now.page}/{now.tab}", workspace.view_words, now.blocks)
-        seen.sections = {here.topic: here} | seen.sections | {here.topic: here}
+    here = Section(f"{now.page}/{now.tab}", workspace.view_words, now.blocks)
+    sections = [section for section in seen.sections.values() if section.topic != here.topic]
+    if now.page != "data":
+        sections.insert(0, here)
+    # Screens that show single rows must not be passed on by someone who has forgotten having seen them.
+    seen.sections = {section.topic: section for section in sections if section.topic != "rows/nearest"}
 
     def make() -> str:
         from icdcore.report import project_report
 
-        return project_report(workspace, workspace.item().value, list(seen.sections.values()))
+        return project_report(workspace, workspace.item().value, sections)
 
     holds = "This screen and the others that you have looked at, in one file that opens offline."
     downloads.file_button("Report (HTML)", "report.html", make, help=holds)

@@ -9,6 +9,7 @@ from tests.manual import ROOT, blocks
 def extend(project):
     page = ROOT / "docs" / "architecture.md"
     for block in blocks(page, "python"):
+        (project / block.split()[1]).parent.mkdir(exist_ok=True)
         (project / block.split()[1]).write_text(block, "utf-8")
     for block in blocks(page, "diff"):
         file = project / block.split()[1]
@@ -25,6 +26,6 @@ def test_a_measure_a_layout_and_a_page_each_take_a_file_and_an_entry(visit, tmp_
         user.upload("own.csv", "item,holders\ntea,1 2 3\njam,2 3\nbun,3\n")
         assert user.card("dice") == [("jam", f"{1 - 4 / 5:.3f}"), ("bun", f"{1 - 2 / 4:.3f}")]
         assert b"Dice" in user.download("report.html")
-        for page, tab in [("Items", "Explain a pair"), ("Clusters", "Maps"), ("Rows", "Nearest rows")]:
+        for page, tab in [("Items", "Explain a pair"), ("Clusters", "Two trees"), ("Rows", "Nearest rows")]:
             assert "Dice" in user.go(page).click(tab).text()
         assert "tea, jam, bun" in user.go("Best sellers").text()

@@ -1,4 +1,4 @@
-"""Choices across pages, Back, reloads and restarts; the search box; the view and the row filters."""
+"""Choices across pages and Back; the search box; the view and the row filters."""
 
 import io
 import json

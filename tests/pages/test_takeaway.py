@@ -104,7 +104,8 @@ def test_the_report_gathers_the_screens_seen_until_a_setting_changes(open_page):
         ]
 
     app = open_page("rows", {"rows.tab": "segments"})
-    app.switch_page("pages/items/page.py").run()
+    app.session_state["store"].put("rows.tab", "nearest")
+    app.run().switch_page("pages/data/page.py").run().switch_page("pages/items/page.py").run()
     assert topics() == ["items/neighbours", "rows/segments", "compare/", "clusters/tree"]
     app.session_state["store"].put("icd.sharpness", "3")
     app.run()
