@@ -1,7 +1,7 @@
 """A visitor's file, or the one named on the command line, as data to work on."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from icdcore.common.files import is_project
@@ -44,7 +44,8 @@ def load(request: Request) -> Data:
     def read(progress: Progress) -> Data:
         if is_project(file.name):
             project = saved.read(file)
-            return Data(key, source, project.original, request, fitted=tuple(project.fitted), saved=project)
+            credited = replace(source, origin=project.source.sample or project.source.origin)
+            return Data(key, credited, project.original, request, fitted=tuple(project.fitted), saved=project)
         reading = inspect(file, progress=progress, **options)
         return Data(key, source, reading.table, request, reading)
 

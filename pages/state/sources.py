@@ -244,9 +244,10 @@ def _restore(data: Data) -> None:
     """Make a saved project's choices, and go to the page on which it was saved."""
     assert data.saved
     # The file stands for all the files that it was made from, and a sample's presets are spelt out.
-    choices, focus = replace(data.saved, source=data.source).to_query(), data.saved.source.focus
+    choices = replace(data.saved, source=data.source).to_query()
     page = choices.pop("page", [""])[-1]
-    store().follow_link(({"item": [focus]} if focus else {}) | choices)
+    choices.pop("origin", None)
+    store().follow_link(choices)
     if page in {file.parent.name for file in APP_FOLDER.glob("pages/*/page.py")}:
         links.go(page)
 

@@ -22,6 +22,8 @@ def test_a_project_opens_as_it_was_saved_from_an_upload_the_command_and_python(v
     opener = visit("data").upload("range.icd", path.read_bytes())
     assert "Coke" in saver.text() and (opener.text(), place(opener)) == (saver.text(), place(saver))
 
+    assert icdcore.samples.SAMPLES["supermarket"].credit.encode() in opener.download("report.html")
+
     with serving(path) as server:
         user = visit("", server.url)
         assert (user.text(), place(user)) == (saver.text(), place(saver))
