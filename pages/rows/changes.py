@@ -1,11 +1,13 @@
 """Whose neighbours differ between two periods, or two kinds of row."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from icdcore.analysis.rows.changes import FEWEST_CUSTOMERS, NeighbourChanges, compare_neighbours
 from icdcore.analysis.rows.segments import Segment, two_halves
-from icdcore.common.errors import pluralise
+from icdcore.common.errors import InputError, pluralise
 from icdcore.figures import answers, rows
 from icdcore.figures.tables import Column
 from icdcore.project import costs
@@ -29,9 +31,15 @@ def show(workspace: Workspace) -> None:
     call = "changes", compare_neighbours, table, model, first, second
     needs = costs.fitting(table, model.measure)
     found: NeighbourChanges | None
-    if choices.is_small(workspace):
-        found = workspace.compute(*call, needs=needs)
-    elif (found := workspace.on_request("Compare them", *call, needs=needs)) is None:
+    try:
+        small = choices.is_small(workspace)
+        found = (workspace.compute if small else partial(workspace.on_request, "Compare them"))(
+            *call, needs=needs
+        )
+    except InputError as refusal:  # On a small table, even the first choice may leave too few rows.
+        found = None
+        text.notes(refusal.args, "warning")
+    if found is None:
         with answer:
             text.say("Which items keep other company in one period, or one kind of row, than in another?")
         return
@@ -47,7 +55,7 @@ def _sides(workspace: Workspace) -> tuple[Segment, Segment]:
     ways |= {name: name for name in kinds} | {_ITEM: "With or without an item"}
     way = Choice("changes.by", ways).select("Compare by", width=230)
     if way == _ITEM:
-        item = Item("changes.item", table).select("Item", width=workspace.menu_width)
+        item = Item("changes.item", table, workspace.item().value).select("Item", width=workspace.menu_width)
         return Segment(holds=item), Segment(lacks=item)
     if way != _PERIOD:
         first, second = (
