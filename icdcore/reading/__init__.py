@@ -1,4 +1,4 @@
-"""File -> cells -> layout -> Table.
+"""A format gives cells, a guess turns a sample of them into options, and a layout builds the table.
 
 Importing this package loads neither NumPy nor Arrow, so the command line can list the options at once.
 """
@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from icdcore.reading.account import Alternative, Reading, ReadingError
 from icdcore.reading.duplicates import near_duplicates
 from icdcore.reading.layouts import LAYOUTS
 from icdcore.reading.options import Options, OptionValues
+from icdcore.reading.outcome import Alternative, Reading, ReadingError, Seen
 from icdcore.reading.sources import Upload
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ __all__ = [
     "Options",
     "Reading",
     "ReadingError",
+    "Seen",
     "Upload",
     "inspect",
     "join_item_data",
@@ -57,7 +58,7 @@ def read_groups(source: Any, **options: Unpack[OptionValues]) -> Groups:
 
     `item` and `group` choose the columns.
     """
-    from icdcore.reading.group_file import groups_from
+    from icdcore.reading.products import groups_from
 
     return groups_from(source, Options.of(options))
 
@@ -73,4 +74,4 @@ def join_item_data(
     """The table with the columns of a products file. None means "guess", and "" means "no such column"."""
     from icdcore.reading.products import join
 
-    return join(table, source, key, name, groups, Options.of(options))
+    return join(table, source, key, name, groups, Options.of(options)).table

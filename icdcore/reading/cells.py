@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,11 @@ import pyarrow.compute as pc
 
 from icdcore.common.arrays import Flags, Ints
 from icdcore.common.errors import InputError
-from icdcore.reading.head import Head
+from icdcore.reading.cell_lists import JOINER
+from icdcore.reading.sample import SAMPLE_ROWS, Rows, Sample
 from icdcore.reading.values import Profile
 
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\x00\x1a\u200b\ufeff"
-HEAD_ROWS = 500
 
 
 def no_rows() -> InputError:
@@ -52,13 +53,6 @@ def renumber(codes: Ints) -> tuple[Ints, Ints]:
     return encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
 
 
-def arrow_file(data: bytes) -> Any:
-    """A copy in Arrow's memory: its threads abort the process if they free Python's during exit."""
-    copy = pa.allocate_buffer(len(data))
-    pa.FixedSizeBufferWriter(copy).write(data)
-    return pa.BufferReader(copy)
-
-
 def pointers(sizes: Ints | Flags | Sequence[int]) -> Ints:
     """Where each run starts, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
@@ -84,7 +78,7 @@ class Column:
     def of(cls, words: Any, codes: Ints) -> Column:
         """From words that may repeat or be unused."""
         codes, used = renumber(codes)
-        return cls(words.take(used), codes, len(codes)).narrowed()
+        return cls(words.take(used), codes.astype(np.min_scalar_type(len(used))), len(codes))
 
     @classmethod
     def joined(cls, parts: Sequence[Column]) -> Column:
@@ -107,16 +101,20 @@ class Column:
         counts[0] += self.length - len(self.codes)
         return Profile({word: n for word, n in zip(self.texts, counts.tolist(), strict=False) if n})
 
-    def narrowed(self) -> Column:
-        """In as few bytes a cell as its words allow."""
-        return replace(self, codes=self.codes.astype(np.min_scalar_type(len(self.words))))
-
     def dense(self) -> Ints:
         if self.at is None:
             return self.codes
         codes = np.zeros(self.length, self.codes.dtype)
         codes[self.at] = self.codes
         return codes
+
+    def take(self, rows: Ints | Flags | slice) -> Column:
+        """These rows, with all the words."""
+        codes = self.dense()[rows]
+        return Column(self.words, codes, len(codes))
+
+    def to_list(self) -> list[str]:
+        return list(self.words.take(self.dense()).to_pylist())
 
     def rows_where(self, test: Callable[[str], object]) -> Ints:
         wanted = np.array([bool(test(word)) for word in self.texts], np.bool_)
@@ -132,6 +130,12 @@ class Block:
     words: Any
     codes: Ints
     starts: Ints
+
+    @classmethod
+    def of(cls, rows: Rows) -> Block:
+        rows = [row or [""] for row in rows]
+        cells = pc.dictionary_encode(pa.array(chain.from_iterable(rows), pa.string()))
+        return cls(tidy(cells.dictionary, JOINER), cells.indices.to_numpy(), pointers(list(map(len, rows))))
 
     @cached_property
     def widths(self) -> Ints:
@@ -162,51 +166,55 @@ class Block:
             columns.append(Column.of(words, np.where(self.widths > position, codes, len(self.words))))
         return columns
 
-    def to_lists(self) -> list[list[str]]:
+    def to_lists(self) -> Rows:
         cells = np.array(self.words.to_pylist(), object)[self.codes].tolist()
-        starts = self.starts.tolist()
-        return [cells[starts[row] : starts[row + 1]] for row in range(len(starts) - 1)]
+        return [cells[start:stop] for start, stop in pairwise(self.starts.tolist())]
 
 
 class Cells(ABC):
-    """The rows below the header. They can be read once, as `blocks` or as `columns`.
+    """What a format gives. `declared` are the options that it settles, and `layouts` the only ones it can hold.
 
-    `only_baskets` is set by formats that hold baskets by definition. Their `rename`, if they have one, gives
-    a cell's item name, or "" for none.
-    `keeps_blank_rows` is set by a layout in which a row of blank cells is an empty basket.
+    A file is passed through once, so the first call of `columns` must name all that will be needed.
     """
 
-    head: Head
-    notes: list[str]
-    only_baskets = False
-    rename: Callable[[str], str] | None = None
-    separator: str | None = None
-    keeps_blank_rows = False
+    sample: Sample
+    keeps_blank_rows = False  # Set where a row of blank cells is an empty basket.
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.declared: dict[str, Any] = {}
+        self.layouts: tuple[str, ...] = ()
+        self.loaded: dict[str, Column] = {}
+
+    def columns(self, names: Iterable[str | None]) -> dict[str, Column]:
+        """Whole columns. Those of earlier calls come with them."""
+        if missing := [name for name in dict.fromkeys(names) if name and name not in self.loaded]:
+            self.loaded |= zip(missing, self._load([self.sample.places[n] for n in missing]), strict=True)
+        return dict(self.loaded)
 
     @abstractmethod
     def blocks(self) -> Iterator[Block]: ...
 
     @abstractmethod
-    def columns(self, positions: Sequence[int]) -> dict[int, Column]: ...
+    def _load(self, places: list[int]) -> list[Column]: ...
 
 
 class Grid(Cells):
-    """Cells that come as named columns. `column(position, rows)` gives the first rows, or all for None."""
+    """Cells that come as named columns. `column(place, rows)` gives the first rows, or all for None."""
 
     def __init__(self, names: list[str], length: int, column: Callable[[int, int | None], Column]) -> None:
-        count = min(length, HEAD_ROWS, max(20, 100_000 // len(names)))
-        tops = [column(position, count) for position in range(len(names))]
-        cells = [[top.texts[code] for code in top.dense()[:count].tolist()] for top in tops]
-        self.head = Head(names, [list(row) for row in zip(*cells, strict=True)], count == length)
-        self.notes = []
+        super().__init__()
+        count = min(length, SAMPLE_ROWS, max(20, 100_000 // len(names)))
+        tops = (column(place, count).take(slice(count)).to_list() for place in range(len(names)))
+        self.sample = Sample(names, [list(row) for row in zip(*tops, strict=True)], count == length)
         self._column = column
 
-    def columns(self, positions: Sequence[int]) -> dict[int, Column]:
-        return {position: self._column(position, None) for position in dict.fromkeys(positions)}
-
     def blocks(self) -> Iterator[Block]:
-        columns = list(self.columns(range(self.head.width)).values())
+        columns = self._load(list(range(self.sample.width)))
         offsets = pointers([len(column.words) for column in columns]).astype(np.int32)
         codes = np.stack([column.dense() for column in columns], axis=1) + offsets[:-1]
         words = pa.concat_arrays([column.words for column in columns])
         yield Block(words, codes.ravel(), np.arange(len(codes) + 1) * len(columns))
+
+    def _load(self, places: list[int]) -> list[Column]:
+        return [self._column(place, None) for place in places]

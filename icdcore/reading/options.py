@@ -20,7 +20,7 @@ SEPARATORS = {
 }
 _WORDS = [word for word in SEPARATORS if word.isalpha()]
 # These say how to get at the cells, so they hold for every layout.
-FILE_OPTIONS = ("skip", "separator", "encoding", "sheet")
+FILE_OPTIONS = ("header", "skip", "separator", "encoding", "sheet")
 
 Kind = Literal["layout", "column", "columns", "flag", "text", "number"]
 
@@ -43,14 +43,16 @@ class Options:
     )
     item: str | None = _option("column", "The column of items, or of lists of items.")
     name: str | None = _option("column", "A column with a readable name for each item code.")
-    quantity: str | None = _option("column", "A column of amounts. Returns, with 0 or less, are left out.")
+    quantity: str | None = _option(
+        "column", "A column of amounts. Returns, with 0 or less, are left out. With '' they count."
+    )
     customer: str | None = _option("column", "The column that says whose basket it is.")
     time: str | None = _option("column", "The column of dates, times or week numbers.")
     day_first: bool | None = _option("flag", "Whether 03/04/2025 is the 3rd of April.")
     group: tuple[str, ...] | None = _option("columns", "Columns that give each item's group.")
     columns: tuple[str, ...] | None = _option(
         "columns",
-        "The columns that hold the items: names, numbers, a range such as 2-18, or a pattern with *.",
+        "The columns that hold the items: names, numbers, a range such as 2-18 or 3-, or a pattern with *.",
     )
     id: str | None = _option("column", "The column that names each row.")
     label: str | None = _option("column", "A column with each row's known kind. It makes no items.")
@@ -60,6 +62,7 @@ class Options:
         "text", "What stands between the items of a list, such as ; or newline."
     )
     amounts: bool | None = _option("flag", "Whether names carry amounts to take off, as in '2 x Milk'.")
+    keep_case: bool | None = _option("flag", "Whether Butter and BUTTER stay two items.")
     header: bool | None = _option("flag", "Whether the first line names the columns.")
     skip: int | None = _option("number", "How many lines at the top, such as a title, to pass over.")
     separator: str | None = _option(
@@ -83,6 +86,10 @@ class Options:
                 f"There is no option {quote_some(unknown)}. Choose from {quote_some(known, len(known))}."
             )
         return cls(**options)
+
+    def with_defaults(self, **defaults: Any) -> "Options":
+        """Fills only the options that are not set."""
+        return Options(**defaults | self.given())
 
     def given(self) -> dict[str, Any]:
         """The options that are set, as keyword arguments for `read`."""
@@ -108,6 +115,7 @@ class OptionValues(TypedDict, total=False):
     bins: int | None
     list_separator: str | None
     amounts: bool | None
+    keep_case: bool | None
     header: bool | None
     skip: int | None
     separator: str | None

@@ -3,14 +3,13 @@
 import io
 import lzma
 import os
+import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -21,6 +20,12 @@ from icdcore.common.progress import Progress, report
 
 LONGEST_LINE_BYTES = 2**26
 _PACKERS = {"gzip": [b"\x1f\x8b"], "bz2": [b"BZh%d1AY" % level for level in range(10)], "lzma": [b"\xfd7zXZ"]}
+_BYTE_ORDER_MARKS = [
+    (b"\xff\xfe\0\0", "utf_32"),
+    (b"\0\0\xfe\xff", "utf_32"),
+    (b"\xff\xfe", "utf_16"),
+    (b"\xfe\xff", "utf_16"),
+]
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -32,57 +37,34 @@ class Upload:
     data: bytes = field(repr=False)
 
 
-@dataclass
 class Stream:
-    """`done` gives the share read so far. `members` are the files of the archive that this one came from."""
+    """`members` are the files of the archive that this one came from."""
 
-    name: str
-    file: IO[bytes]
-    done: Callable[[], float]
-    members: list[str] = field(default_factory=list)
-    is_workbook: bool = False
-    encoding: str | None = None
-    _ahead: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
-
-    @classmethod
-    def of(cls, name: str, file: IO[bytes], encoding: str | None = None) -> "Stream":
-        size = max(file.seek(0, os.SEEK_END), 1)
+    def __init__(self, name: str, file: IO[bytes], packed: "Stream | None" = None) -> None:
+        self.name, self.file = name, file
+        self.members: list[str] = []
+        self.is_workbook = False
+        self._outer: IO[bytes] = packed._outer if packed else file
+        self._size: int = packed._size if packed else max(file.seek(0, os.SEEK_END), 1)
         file.seek(0)
-        return cls(name, file, lambda: file.tell() / size, encoding=encoding)
+        self.starts_with = file.read(64).startswith
+        file.seek(0)
+        self.encoding = next((name for mark, name in _BYTE_ORDER_MARKS if self.starts_with(mark)), None)
 
-    def chunks(self, size: int, progress: Progress | None) -> Iterator[tuple[bytes, bool]]:
-        """Each chunk of whole lines, and whether it is the last. The next is unpacked meanwhile."""
-
-        def read() -> bytes:
-            return self.file.read(size) + self.file.readline(LONGEST_LINE_BYTES)
-
-        data, taken = read(), 0
-        while True:
-            taken += len(data)
-            require_unpacked_size(taken)
-            report(progress, 0.95 * self.done(), "Reading the file")
-            if len(data) < size:
-                break
-            following = self._ahead.submit(read)
-            yield data, False
-            data = following.result()
-        yield data, True
-
-    def whole(self) -> bytes:
-        return b"".join(data for data, _ in self.chunks(2**24, None))
-
-    def stop(self) -> None:
-        """Wait for the read ahead, so that the file can be closed."""
-        self._ahead.shutdown()
-
-    def starts_with(self, *marks: bytes) -> bool:
-        return self._start.startswith(marks)
-
-    @cached_property
-    def _start(self) -> bytes:
-        start = self.file.read(64)
-        self.file.seek(0)
-        return start
+    def chunks(self, size: int, progress: Progress | None = None) -> Iterator[bytes]:
+        """Each chunk of whole lines."""
+        measured = False
+        while data := self.file.read(size) + self.file.readline(LONGEST_LINE_BYTES):
+            taken, done = self.file.tell(), max(self._outer.tell(), 1) / self._size
+            require_unpacked_size(max(taken, self._size))
+            suspect = taken > min(50 * self._size, limits.MAX_UNPACKED_BYTES) * done
+            if suspect and taken >= 2**23 and not measured:
+                # Unpacking alone takes no memory, and is far quicker than finding out while parsing.
+                while self.file.read(2**22):
+                    require_unpacked_size(self.file.tell())
+                measured = self.file.seek(taken) > 0
+            report(progress, 0.95 * done, "Reading the file")
+            yield data
 
 
 def is_frame(source: object) -> bool:
@@ -134,7 +116,6 @@ def open_stream(source: Any, member: str | None) -> Iterator[Stream]:
             stream = _opened(source, stack)
             with unpacking("file"):
                 stream = _unpacked(stream, member, stack)
-            stack.callback(stream.stop)
             yield stream
     except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, OSError) as error:
         raise _damaged("file", "cut short", error) from error
@@ -142,7 +123,6 @@ def open_stream(source: Any, member: str | None) -> Iterator[Stream]:
 
 def _opened(source: Any, stack: ExitStack) -> Stream:
     file: IO[bytes]
-    encoding = None
     if isinstance(source, str | os.PathLike):
         name, file = Path(source).name, stack.enter_context(_open_path(Path(source)))
         if not file.seekable():
@@ -157,10 +137,8 @@ def _opened(source: Any, stack: ExitStack) -> Stream:
         elif len(data) > limits.MAX_UPLOAD_BYTES:
             most = limits.MAX_UPLOAD_BYTES / 2**30
             raise InputError(f"The upload is over the limit of {most:g} GB. Zip it, or open it by its path.")
-        if isinstance(data, str):
-            data, encoding = data.encode(errors="replace"), "utf_8"
-        file = io.BytesIO(data)
-    return Stream.of(name, file, encoding)
+        file = io.BytesIO(data.encode(errors="replace") if isinstance(data, str) else data)
+    return Stream(name, file)
 
 
 def _open_path(path: Path) -> IO[bytes]:
@@ -174,10 +152,10 @@ def _open_path(path: Path) -> IO[bytes]:
 
 def _unpacked(stream: Stream, member: str | None, stack: ExitStack) -> Stream:
     for module, marks in _PACKERS.items():
-        if stream.starts_with(*marks):
+        if stream.starts_with(tuple(marks)):
             file = stack.enter_context(import_module(module).open(stream.file))
-            return Stream(PurePosixPath(stream.name).stem, file, stream.done)
-    if not stream.starts_with(b"PK\x03\x04", b"PK\x05\x06"):
+            return Stream(PurePosixPath(stream.name).stem, file, stream)
+    if not stream.starts_with((b"PK\x03\x04", b"PK\x05\x06")):
         stream.is_workbook = stream.starts_with(b"\xd0\xcf\x11\xe0")
         return stream
     archive = stack.enter_context(zipfile.ZipFile(stream.file))
@@ -187,20 +165,16 @@ def _unpacked(stream: Stream, member: str | None, stack: ExitStack) -> Stream:
         stream.is_workbook = True
         return stream
     parts = sorted(archive.infolist(), key=lambda part: -part.file_size)
-    hidden = ("__MACOSX", ".")
-    names = [
-        part.filename
-        for part in parts
-        if not part.is_dir()
-        and not any(step.startswith(hidden) for step in PurePosixPath(part.filename).parts)
-    ]
+    names = [part.filename for part in parts if not re.search(r"(^|/)(__MACOSX|\.)|/$", part.filename)]
+    if stream.name.lower().endswith(".icd"):
+        raise InputError("This is a saved project, not data. Open it with Project.open.")
     if not names:
         raise InputError("The zip archive holds no file.")
     # With a single file inside, `sheet` is left for that file, which may be a workbook.
     name = choose_sheet(member, names) if member is not None and len(names) > 1 else names[0]
     require_unpacked_size(archive.getinfo(name).file_size)
     try:
-        inner = Stream(name, stack.enter_context(archive.open(name)), stream.done)
+        inner = Stream(name, stack.enter_context(archive.open(name)), stream)
     except RuntimeError as error:
         raise InputError(f"'{name}' is encrypted or packed in an unusual way. Unzip it first.") from error
     if name.lower().endswith((".xlsx", ".xls", ".xlsb", ".ods")):

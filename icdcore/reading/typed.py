@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ _YEAR_LAST = r"^(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)[-/.]\d\d"
 
 
 def _all_match(words: Any, pattern: str) -> bool:
-    return bool(pc.all(pc.match_substring_regex(words, pattern)).as_py())
+    return all(
+        pc.all(pc.match_substring_regex(some, pattern)).as_py() for some in (words.drop_null()[:9], words)
+    )
 
 
 def _known(words: Any) -> Any:
@@ -36,15 +39,32 @@ def as_ids(names: list[str]) -> "pd.Series[Any]":
 def as_values(words: Any) -> Any:
     """A pandas array. Blank, `NA` and the like are missing."""
     words = _known(words)
-    if _all_match(words, _WHOLE):
-        return words.cast(pa.int64()).to_pandas(types_mapper=lambda _: pd.Int64Dtype()).array
+    if _all_match(words, _WHOLE.replace("$", r"(\.0)?$")):
+        return (
+            pc.replace_substring(words, ".0", "")
+            .cast(pa.int64())
+            .to_pandas(types_mapper=lambda _: pd.Int64Dtype())
+            .array
+        )
     if _all_match(words, _DECIMAL):
         return words.cast(pa.float64()).to_pandas().array
     return pd.array(words, "str")
 
 
+def as_labels(words: Any) -> Any:
+    return pd.array(_known(words), "str")
+
+
+def free_name(name: str) -> str:
+    """A column of the user's must not take the place of a role."""
+    return f"{name} (column)" if name in ("id", "customer", "time", "label", "variable") else name
+
+
 def day_comes_first(words: Any) -> bool | None:
     """Whether 03/04/2025 is in April. None if the dates do not tell, and it matters."""
+    words = words if isinstance(words, pa.Array) else pa.array(list(words), pa.string())
+    if not pc.match_substring_regex(words[:1000], _YEAR_LAST).true_count:
+        return False
     parts = pc.extract_regex(words, _YEAR_LAST).drop_null()
     first, second = (parts.field(name).cast(pa.int8()).to_numpy() for name in ("first", "second"))
     if (second > 12).sum() > (first > 12).sum() or (first == second).all():
@@ -63,8 +83,8 @@ def as_times(words: Any, day_first: bool) -> Any:
         middle = np.nanmedian(numbers)
         unit = "s" if 3e8 < middle < 4e9 else "ms" if 3e11 < middle < 4e12 else None
         return pd.to_datetime(numbers, unit=unit, errors="coerce").array if unit else as_values(words)
-    if _all_match(words, r"^\d{4}-\d\d-\d\d([ T][\d:]+)?$"):
-        return pd.to_datetime(words.to_pandas(), format="ISO8601", errors="coerce").array
+    with suppress(pa.ArrowInvalid):
+        return words.cast(pa.timestamp("us")).to_pandas().array
     texts = pc.replace_substring_regex(words, _ZONE, r"\1").to_pandas()
     day_first = day_first and not re.match(r"\d{4}", str(texts.dropna().max()))
     with warnings.catch_warnings(action="ignore"):  # pandas warns of every spelling that it has to guess.

@@ -15,17 +15,23 @@ MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", 
 
 _NUMBER = re.compile(r"[-+]?(\d{1,99}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d+)?")
-_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?\.?[- ]{_MONTH}[- ]\d{2,4}|{_MONTH} \d\d?,? \d{4}".replace(
+    "{_MONTH}", _MONTH
+)
 _TIME = r"\d\d?:\d\d[\d:.]*( ?[ap]m)?( ?z| ?[a-z]{3,4})?( ?[-+][\d:]+)?"
 DAY = re.compile(rf"({_DATE})([ t]00:00:00)?", re.I)
 MOMENT = re.compile(rf"({_DATE})(,?[ t]{_TIME})?|{_TIME}", re.I)
 CODE = re.compile(r"[^\W\d]{0,12}[-_ #]?\d[\d-]*")
+_MONEY = re.compile(r"[-(]?(?:[$€£¥₹]|R\$|Rp\.?) ?-?\d[\d., ]*\)?|-?\d[\d., ]*(?:[$€£¥₹%₽]|kr|zł)")
+_TOKEN = re.compile(r"(?=.*\d)[!-~]+|[\w-]{16,}", re.ASCII)
 
 
 def is_missing(word: str) -> bool:
     return word.lower() in MISSING
 
 
+@lru_cache(maxsize=4096)
 def number(word: str) -> float | None:
     """A finite number with a decimal point or comma. One separator alone is always the decimal mark."""
     if _NUMBER.fullmatch(word):
@@ -53,14 +59,14 @@ class Profile:
         self.values = {word: count for word, count in counts.items() if word.lower() not in MISSING}
         self.filled = sum(self.values.values())
         self.distinct = len(self.values)
+        self.is_unique = self.distinct == self.rows
 
     def mostly(self, test: Callable[[str], object], share: float = 0.9) -> bool:
         spare = self.filled * (1 - share)
         for word, count in self.values.items():
-            if not test(word):
-                spare -= count
-                if spare < 0:
-                    return False
+            spare -= 0 if test(word) else count
+            if spare < 0:
+                return False
         return self.filled > 0
 
     @cached_property
@@ -68,13 +74,26 @@ class Profile:
         return self.mostly(lambda word: (word.isdecimal() and len(word) < 99) or number(word) is not None)
 
     @cached_property
+    def is_measure(self) -> bool:
+        """Fractions, negative numbers or money, which name nothing."""
+        return self.mostly(_MONEY.fullmatch) or (self.is_numeric and not self.is_code)
+
+    @cached_property
     def is_moment(self) -> bool:
         return self.mostly(MOMENT.fullmatch)
 
     @cached_property
+    def is_time(self) -> bool:
+        """Dates or times of day, or seconds or milliseconds since 1970 that differ by more than an id would."""
+        if not self.mostly(re.compile(r"([89]|1\d)\d{8}(\d{3})?").fullmatch, 1):
+            return self.is_moment
+        return max(map(int, self.values)) - min(map(int, self.values)) > 1000 * self.distinct > 1000
+
+    @cached_property
     def is_code(self) -> bool:
-        """Whole numbers, or such as T100."""
-        return self.mostly(CODE.fullmatch)
+        """Whole numbers, or such as T100, 85123A and R_1kQx9. Not 2.5, $3 or -1."""
+        tokens = self.mostly(lambda word: word.isdecimal() or CODE.fullmatch(word) or _TOKEN.fullmatch(word))
+        return tokens and not self.is_moment and self.mostly(lambda word: not _is_amount(word))
 
     @cached_property
     def is_flag(self) -> bool:
@@ -82,18 +101,17 @@ class Profile:
             return False
         # A column of "x", "y" and "s" holds categories, although each alone could mean "present".
         return (
-            len({word.lower() for word in self.values if word.isalpha() and len(word) == 1 and flag(word)})
-            < 2
+            len({word.lower() for word in self.values if word.isalpha() and not word[1:] and flag(word)}) < 2
         )
 
     @cached_property
     def is_option(self) -> bool:
         """A survey's tick box: one text, or blank."""
-        one_text = len({word.casefold() for word in self.values}) == 1 if self.distinct < 4 else False
+        one_text = self.distinct < 4 and len({word.casefold() for word in self.values}) == 1
         return one_text and self.filled < self.rows and not self.is_numeric
 
     @cached_property
-    def is_amount(self) -> bool:
+    def is_count(self) -> bool:
         """Numbers, none of them negative."""
         return self.is_numeric and not any(word[0] == "-" and number(word) for word in self.values)
 
@@ -103,10 +121,12 @@ class Profile:
         return (self.rows - self.filled + zeros) / self.rows
 
     @property
-    def is_unique(self) -> bool:
-        return self.distinct == self.rows
-
-    @property
     def is_free_text(self) -> bool:
         """Too varied to be categories."""
         return self.distinct > 20 and self.distinct > self.filled / 2
+
+
+def _is_amount(word: str) -> bool:
+    if word.removesuffix(".0").isdecimal():  # A column of ids with gaps comes out of pandas as floats.
+        return False
+    return bool(_MONEY.fullmatch(word)) or (number(word) is not None and "e" not in word.lower())

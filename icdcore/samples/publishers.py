@@ -22,7 +22,7 @@ def msweb(path: Path) -> Table:
         elif kind == "V":
             areas.append(key)
     table = Table.from_baskets(visits.values(), row_ids=visits)
-    return replace(table, items=readable_names(table.items, titles))
+    return replace(table, items=readable_names(table.items, map(titles.get, table.items)))
 
 
 def movietweetings(ratings: Path, movies: Path) -> Table:
@@ -32,7 +32,7 @@ def movietweetings(ratings: Path, movies: Path) -> Table:
         rated.setdefault(viewer, []).append(film)
     table = Table.from_baskets(rated.values(), row_ids=rated)
     films = _records(movies)
-    names = readable_names(table.items, {film: title for film, title, _ in films})
+    names = readable_names(table.items, map({film: title for film, title, _ in films}.get, table.items))
     genres = {film: tuple(tags.split("|")) for film, _, tags in films if tags}
     tagged = {name: genres[film] for film, name in zip(table.items, names, strict=True) if film in genres}
     return replace(table, items=names).with_groups(Groups(tagged, nested=False, titles=("genres",)))

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from icdcore.reading import ReadingError, inspect, read
-from icdcore.reading import text as text_module
+from icdcore.reading.formats import text as text_module
 from tests.reading.helpers import baskets, noted, other_reading, sets, upload
 
 NAMES = ["tea", "jam", "bun", "egg", "ham", "oil", "rye", "fig"]

@@ -16,7 +16,7 @@ from scipy import sparse
 from icdcore import Cancelled, InputError, Table
 from icdcore.common import limits
 from icdcore.reading import Upload, inspect, read
-from icdcore.reading import text as text_module
+from icdcore.reading.formats import text as text_module
 from tests.reading.helpers import baskets, noted, sets, upload
 from tests.reading.writers import as_csv, as_workbook, as_zip
 
@@ -170,7 +170,11 @@ MANY = as_csv([[f"item{i}", f"item{i * 7 % 100}"] for i in range(2000)])
         (random.Random(0).randbytes(3000), "binary"),
         (bytes(500), "binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "binary"),
-        (b'[{"id": 1, "items": ["a"]}]', "JSON"),
+        (b'[{"id": 1, "items": ["a"]', "JSON"),
+        (b'{"name": "shop", "open": true}', "no list of records"),
+        (b"SQLite format 3\0" + bytes(99), "SQLite"),
+        (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS"),
+        (b"%PDF-1.7", "PDF"),
         (b"<!DOCTYPE html><html>", "HTML"),
         (b'a,b\n"c,d\ne,f\n', "'c,d' is never closed"),
         (gzip.compress(MANY)[:-200], "cut short"),

@@ -5,7 +5,7 @@ import pytest
 
 from icdcore import InputError
 from icdcore.reading import Options, OptionValues, inspect, read
-from tests.reading.helpers import baskets, noted, sets, upload
+from tests.reading.helpers import baskets, noted, other_reading, sets, upload
 
 TILL = upload(
     "bill,who,code,description,qty,aisle,department"
@@ -52,10 +52,12 @@ def test_long_with_every_column():
     assert noted(table, "1 line", "0 or less")
 
 
-def test_returns_count_until_a_quantity_is_chosen():
+def test_returns_are_no_purchases_unless_asked():
     table = read(TILL, item="code")
-    assert baskets(table) == sets("A1,B2 / A1,C3 / A1,B2")
+    assert baskets(table) == sets("A1,B2 / C3 / A1,B2")
     assert noted(table, "1 line", "Set quantity")
+    assert baskets(read(TILL, item="code", quantity="")) == sets("A1,B2 / A1,C3 / A1,B2")
+    assert other_reading(TILL, "returns", item="code").matrix.nnz == 6
 
 
 def test_several_basket_columns_never_run_together():
@@ -112,7 +114,14 @@ def test_numbers_are_cut_into_ranges_or_left_out(mark):
     assert noted(read(source, bins=0), "Left out", "weight")
 
 
-def test_letter_case_is_kept_and_noted():
-    table = read(upload("Tea,jam / tea,jam"))
-    assert table.items == ["Tea", "jam", "tea"]
-    assert noted(table, "letter case")
+def test_letter_case_makes_one_item_unless_asked():
+    source = upload("BUTTER,jam / " + " / ".join(["Butter,jam"] * 10))
+    for table in (read(source), read([["BUTTER", "jam"], *[["Butter", "jam"]] * 10])):
+        assert (table.items, table.counts.tolist()) == (["Butter", "jam"], [11, 11])
+        assert noted(table, "letter case", "keep_case")
+    assert (
+        read(source, keep_case=True).items
+        == other_reading(source, "case").items
+        == ["BUTTER", "jam", "Butter"]
+    )
+    assert read(upload("AA,Aa / aa,Aa / aa")).items == ["AA", "Aa", "aa"]

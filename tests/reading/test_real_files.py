@@ -6,14 +6,14 @@ import pytest
 from icdcore.reading import inspect, near_duplicates, read, read_groups
 from tests.reading.helpers import baskets
 
-CHOSEN = {"thanksgiving-2015-poll-data.csv": {"columns": "12-24"}}
+CHOSEN = {"thanksgiving-2015-poll-data.csv": {"columns": "12-24"}, "online_retail.csv.gz": {"quantity": ""}}
 
 
 def test_files_as_people_save_them(real_data):
     expected = json.loads((real_data / "files/expected.json").read_text("utf-8"))
     assert expected
     for name, counts in expected.items():
-        table = read(real_data / "files" / name, **CHOSEN.get(name, {}))
+        table = read(real_data / "files" / name, keep_case=True, **CHOSEN.get(name, {}))
         found = {
             "rows": table.row_count,
             "empty_rows": (table.sizes == 0).sum(),
@@ -34,7 +34,9 @@ def test_the_side_dishes_are_one_click_away(real_data):
 def test_basket_files_equal_the_csv_module(real_data, name):
     path = real_data / f"prepared/{name}.csv"
     with path.open(encoding="utf-8", newline="") as file:
-        assert baskets(read(path)) == [{cell.strip() for cell in row} for row in csv.reader(file)]
+        assert baskets(read(path, keep_case=True)) == [
+            {cell.strip() for cell in row} for row in csv.reader(file)
+        ]
 
 
 @pytest.mark.parametrize(

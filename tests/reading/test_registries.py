@@ -38,15 +38,13 @@ def test_a_registered_layout_is_offered(toy_layout):
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 def test_every_entry_is_whole(layout):
     assert set(layout.options) <= {option.name for option in fields(Options)}
-    assert all(map(callable, (layout.rules.fit, layout.rules.offer, layout.rules.build)))
+    assert all(map(callable, (layout.candidates, layout.settle, layout.build)))
 
 
 def test_a_registered_format_is_read(monkeypatch):
     def cells(file):
-        file.text.take_lines(1)
-        return Delimited(file.text, replace(file.options, separator="~"))
+        return Delimited(file.text, "~", skip=1) if file.stream.starts_with(b"TOY\n") else None
 
-    toy = SimpleNamespace(recognises=lambda file: file.stream.starts_with(b"TOY\n"), cells=cells)
-    monkeypatch.setattr(formats, "FORMATS", [toy, *formats.FORMATS])
+    monkeypatch.setattr(formats, "FORMATS", [cells, *formats.FORMATS])
     found = inspect(gzip.compress(b"TOY\norder~item\n1~tea\n1~jam\n2~tea\n"))
     assert (found.layout, baskets(found.table)) == ("long", sets("tea,jam / tea"))

@@ -22,13 +22,11 @@ _TOP = re.compile(
 )
 
 
-def recognises(file: File) -> bool:
-    return file.text.first[:100].lstrip().startswith(b"%%MatrixMarket")
-
-
-def cells(file: File) -> Cells:
+def cells(file: File) -> Cells | None:
+    if not file.text.first[:100].lstrip().startswith(b"%%MatrixMarket"):
+        return None
     with unpacking("Matrix Market file"):
-        matrix = _matrix(file.text.take_all())
+        matrix = _matrix(file.text.take_all().encode())
     rows, width = matrix.shape
     table = Table.from_matrix(matrix, range(1, width + 1))
     if not table.items:
@@ -40,7 +38,7 @@ def cells(file: File) -> Cells:
         return Column(words, np.ones(len(holders), np.uint8), rows, holders)
 
     grid = Grid(table.items, rows, column)
-    grid.notes += table.notes
+    grid.notes, grid.layouts = table.notes, ("binary",)
     return grid
 
 

@@ -11,13 +11,20 @@ from pyarrow import csv
 
 from icdcore.common.arrays import Ints
 from icdcore.common.errors import InputError
-from icdcore.reading.cells import Block, Column, arrow_file, tidy
-from icdcore.reading.text import occurrences
+from icdcore.reading.cells import Block, Column, tidy
+from icdcore.reading.formats.text import occurrences
 
 _ROW_END = "\x1e"
 _NO_DELIMITER = "\x1f"
 _WORTH_TWO_THREADS = 2**17
 _CODED = pa.dictionary(pa.int32(), pa.string())
+
+
+def arrow_file(data: bytes) -> Any:
+    """A copy in Arrow's memory: its threads abort the process if they free Python's during exit."""
+    copy = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(copy).write(data)
+    return pa.BufferReader(copy)
 
 
 def split_rows(piece: bytes, separator: str, quote: str) -> Block:
@@ -62,7 +69,10 @@ def split_columns(
         return None
     if quotes and any(_hides_a_quote(words, quote) for words, _ in columns):
         return None
-    return [Column(tidy(words), codes, len(codes)) for words, codes in columns]
+    return [
+        Column(tidy(words), codes.astype(np.min_scalar_type(len(words))), len(codes))
+        for words, codes in columns
+    ]
 
 
 def _cells(piece: bytes, separator: str, quote: str | None) -> tuple[Any, Ints]:

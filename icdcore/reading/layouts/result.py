@@ -1,125 +1,116 @@
-"""What a layout hands back, and the steps that several layouts share."""
+"""What a layout builds, and the table that it becomes."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from icdcore.common.arrays import Ints
+from icdcore.common.arrays import Ints, Sparse
 from icdcore.common.errors import pluralise, quote_some
 from icdcore.common.ones import ones_matrix
 from icdcore.reading.cells import Column
-from icdcore.reading.head import Head
+from icdcore.reading.layouts.spellings import merge_spellings
+from icdcore.reading.naming import readable_names
 from icdcore.reading.options import Options
-from icdcore.reading.values import Profile, is_missing, number
-
-if TYPE_CHECKING:
-    import pandas as pd
+from icdcore.reading.sample import Sample
+from icdcore.reading.typed import as_ids, as_labels, as_times, as_values, free_name
+from icdcore.table import Table
 
 
 @dataclass
 class Result:
-    """`settled` holds the options as used. `alternatives` maps a label to the options that differ."""
+    """`rows` are columns with a cell for each row, and `about` with one for each item.
 
-    matrix: sparse.csr_array[Any, Any]
+    `used` are the columns that made the items. `row_ids` and `variables` are for layouts that make their own.
+    """
+
+    matrix: Sparse
     items: list[str]
     sentence: str
-    settled: dict[str, Any]
+    used: Collection[str | None] = ()
+    rows: dict[str, Column] = field(default_factory=dict)
+    about: dict[str, Column] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    alternatives: dict[str, dict[str, Any]] = field(default_factory=dict)
-    extras: dict[str, Any] = field(default_factory=dict)
+    row_ids: Column | None = None
+    variables: list[str] | None = None
 
-    def describe_rows(self, head: Head, keys: RowKeys, columns: dict[int, Column]) -> None:
-        self.settled |= {"id": head.name(keys.id), "label": head.name(keys.label)}
-        if keys.id is not None:
-            self.extras["row_ids"] = row_ids(columns[keys.id].words.take(columns[keys.id].dense()))
-            self.notes.append(f"Took the rows' names from '{head.names[keys.id]}', which makes no items.")
-        if keys.label is not None:
-            self.label_rows(head.names[keys.label], columns[keys.label], columns[keys.label].dense())
+    def note_repeats(self, mentions: int) -> None:
+        if (repeats := mentions - self.matrix.nnz) > 0:
+            self.notes.append(f"An item counts once in a basket: merged {pluralise(repeats, 'repeat')}.")
 
-    def label_rows(self, name: str, column: Column, codes: Ints) -> None:
-        import pandas as pd
+    def table(self, sample: Sample, options: Options) -> Table:
+        matrix, ids, kept, notes = merge_spellings(self.matrix, self.items, options)
+        about = {name: column.take(kept) for name, column in self.about.items()}
+        item_data = as_ids(ids).to_frame("id")
+        if self.variables:
+            item_data["variable"] = np.array(self.variables)[kept]
+        groups = sorted(options.group or (), key=lambda name: len(np.unique(about[name].codes)))
+        for name, column in about.items():
+            if name != options.name:
+                item_data[free_name(name)] = _values(column, as_labels if name in groups else as_values)
+        if options.name:
+            ids = readable_names(ids, _values(about[options.name], as_labels).to_numpy(na_value=None))
+            notes.append(f"Named each item by its most frequent '{options.name}'.")
+        notes = [*self.notes, *notes, *self._column_notes(sample, options)]
+        return Table(matrix, ids, notes, self._row_data(options), item_data, tuple(map(free_name, groups)))
 
-        labels = pd.Categorical([None if is_missing(word) else word for word in column.texts])
-        self.extras["labels"] = labels.take(codes.astype(np.intp))
-        self.notes.append(f"Took the rows' labels from '{name}', which makes no items.")
-
-    def mention_codes(self, head: Head, profiles: dict[int, Profile]) -> None:
-        """Surveys code yes and no as 1 and 2, in either order, so only the user can say which is which."""
-        words = {p: set(map(number, column.values)) for p, column in profiles.items() if column.distinct <= 4}
-        coded = [p for p, found in words.items() if found and found <= {1, 2}]
-        if len(coded) < max(2, len(profiles) / 2) or all(len(words[p]) == 1 for p in coded):
-            return
-        self.notes.append(
-            f"Found only 1 and 2 in {pluralise(len(coded), 'column')}: {quote_some(head.named(coded), 3)}. "
-            "If they stand for yes and no, set present to the one that means yes."
+    def _row_data(self, options: Options) -> pd.DataFrame:
+        roles: dict[str, tuple[str | None, Callable[[Any], Any]]] = {
+            "id": (options.id, lambda words: pd.array(words, "str")),
+            "customer": (options.customer, as_values),
+            "time": (options.time, lambda words: as_times(words, bool(options.day_first))),
+            "label": (options.label, lambda words: pd.Categorical(as_labels(words))),
+        }
+        data = {"id": _values(self.row_ids, roles["id"][1])} if self.row_ids else {}
+        data |= {role: _values(self.rows[name], kind) for role, (name, kind) in roles.items() if name}
+        taken = {name for name, _ in roles.values()}
+        others = {n: c for n, c in self.rows.items() if n not in taken and n not in self.used}
+        return pd.DataFrame(
+            data | {free_name(n): _values(c, as_values) for n, c in others.items()}, copy=False
         )
-        for code in "12":
-            change = {"layout": "binary", "columns": head.named(coded), "present": code, "bins": None}
-            self.alternatives[f"{code} means present"] = change
 
-    def note_unused(self, head: Head, used: Collection[int | None], why: str = "") -> None:
-        unused = [
-            name
-            for position, name in enumerate(head.names)
-            if position not in used and not (head.is_unnamed(position) and not head.profiles[position].filled)
-        ]
-        if unused:
-            shown = quote_some(name if len(name) < 60 else f"{name[:28]}…{name[-28:]}" for name in unused)
-            self.notes.append(f"Left out {pluralise(len(unused), 'column')}{why}: {shown}.")
-
-
-@dataclass(frozen=True)
-class RowKeys:
-    """The columns that describe the rows, and so make no items."""
-
-    id: int | None
-    label: int | None
-
-    @classmethod
-    def settle(cls, head: Head, options: Options, taken: Collection[int] = ()) -> RowKeys:
-        """As given, or else guessed among the columns that are not `taken`."""
-        ends = [end for end in (0, head.width - 1) if head.names[end].lower() == "type" and head.width > 4]
-        # A yes/no column called "party" or "cuisine" is more likely an item.
-        topics = [
-            p for p in head.with_role("topic") if not (head.profiles[p].is_flag or head.profiles[p].is_option)
-        ]
-        labels = [head.label] if head.label is not None else head.with_role("label") + topics + ends
-        guess = next((p for p in labels if p not in taken and not head.profiles[p].is_free_text), None)
-        label = head.optional("label", options.label, guess)
-        ids = (p for p in range(head.width) if p != label and p not in taken and head.is_id(p))
-        chosen = head.optional("id", options.id, next(ids, None))
-        return cls(chosen, None if label == chosen and options.label is None else label)
-
-    @property
-    def positions(self) -> list[int]:
-        return [position for position in (self.id, self.label) if position is not None]
+    def _column_notes(self, sample: Sample, options: Options) -> list[str]:
+        roles = {
+            "names": options.id,
+            "labels": options.label,
+            "customers": options.customer,
+            "times": options.time,
+        }
+        notes = [f"Took the rows' {what} from '{name}'." for what, name in roles.items() if name]
+        known = {
+            *self.used,
+            options.id,
+            options.label,
+            options.customer,
+            options.name,
+            *(options.group or ()),
+        }
+        known |= {options.time} if options.layout != "baskets" else set()
+        rest = [n for n in sample.names if n not in known and (sample.typed(n) or sample.profiles[n].filled)]
+        fates = {
+            "Left out of the items, and kept as data about the rows": [n for n in rest if n in self.rows],
+            "Kept as data about the items": [name for name in rest if name in self.about],
+            "Left out": [name for name in rest if name not in self.rows and name not in self.about],
+        }
+        for fate, names in fates.items():
+            shown = quote_some(name if len(name) < 60 else f"{name[:28]}…{name[-28:]}" for name in names)
+            notes += [f"{fate}: {shown}."] * bool(names)
+        return notes
 
 
-def row_ids(words: Any) -> pd.Index[Any]:
-    import pandas as pd
-
-    return pd.Index(pd.array(words, dtype="str"))
+def _values(column: Column, kind: Callable[[Any], Any]) -> Any:
+    return kind(column.words).take(column.dense().astype(np.intp))
 
 
-def pairs_matrix(rows: Ints, items: Ints, row_count: int, item_count: int) -> sparse.csr_array[Any, Any]:
+def pairs_matrix(rows: Ints, items: Ints, row_count: int, item_count: int) -> Sparse:
     """A one for each (row, item) pair."""
+    if (rows[1:] >= rows[:-1]).all():
+        return ones_matrix(
+            np.searchsorted(rows, np.arange(row_count + 1)), items.astype(np.int32), item_count
+        )
     pairs = sparse.coo_array((np.ones(len(rows), np.bool_), (rows, items)), shape=(row_count, item_count))
     matrix = pairs.tocsr()
     return ones_matrix(matrix.indptr, matrix.indices, item_count)
-
-
-def columns_matrix(holders: Sequence[Ints], row_count: int) -> sparse.csr_array[Any, Any]:
-    """From the rows that hold each item."""
-    items = np.repeat(np.arange(len(holders), dtype=np.int32), [len(rows) for rows in holders])
-    rows = np.concatenate([np.zeros(0, np.int32), *holders], dtype=np.int32)
-    return pairs_matrix(rows, items, row_count, len(holders))
-
-
-def note_repeats(notes: list[str], mentions: int, ones: int) -> None:
-    if mentions > ones:
-        notes.append(f"An item counts once in a basket: merged {pluralise(mentions - ones, 'repeat')}.")
