@@ -74,4 +74,4 @@ def join_item_data(
     """The table with the columns of a products file. None means "guess", and "" means "no such column"."""
     from icdcore.reading.products import join
 
-    return join(table, source, key, name, groups, Options.of(options)).table
+    return join(table, source, key, name, groups, **options).table

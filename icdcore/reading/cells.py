@@ -172,7 +172,7 @@ class Block:
 
 
 class Cells(ABC):
-    """What a format gives. `declared` are the options that it settles, and `layouts` the only ones it can hold.
+    """What a format gives. `declared` are options that it settles, and `layouts` all that it can hold.
 
     A file is passed through once, so the first call of `columns` must name all that will be needed.
     """

@@ -59,9 +59,9 @@ def direct_table(source: Any, options: Options) -> tuple[Table, str] | None:
     elif sparse.issparse(source) or (isinstance(source, np.ndarray) and source.dtype.kind != "O"):
         table, layout = Table.from_matrix(source), "binary"
     elif isinstance(source, Iterable):
-        named = isinstance(source, Mapping)
-        baskets = (held(b) if isinstance(b, Mapping) else b for b in (source.values() if named else source))
-        table, layout = Table.from_baskets(baskets, row_ids=source if named else None), "baskets"
+        named = source if isinstance(source, Mapping) else None
+        baskets = (held(b) if isinstance(b, Mapping) else b for b in (named.values() if named else source))
+        table, layout = Table.from_baskets(baskets, row_ids=named), "baskets"
     else:
         kind = type(source).__name__
         raise InputError(f"Cannot read a {kind}. Give a path, a file, a DataFrame, a matrix or baskets.")

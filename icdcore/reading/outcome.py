@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from icdcore.common.errors import InputError
 from icdcore.reading.options import Options
@@ -28,7 +28,7 @@ class Alternative:
 
 @dataclass(eq=False, repr=False)
 class Seen:
-    """What has been seen of a source: its column names, its sheets, and its first lines whole and as cells."""
+    """What has been seen of a source: its columns, its sheets, and its first lines whole and as cells."""
 
     columns: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
@@ -50,7 +50,8 @@ class Reading(Seen):
         return f"<Reading: {self.sentence}>"
 
     def _repr_html_(self) -> str:
-        return f"<p class='tex2jax_ignore mathjax_ignore'>{escape(self.sentence)}</p>{self.table._repr_html_()}"
+        table: Any = self.table
+        return f'<p class="tex2jax_ignore mathjax_ignore">{escape(self.sentence)}</p>{table._repr_html_()}'
 
 
 class ReadingError(InputError, Seen):

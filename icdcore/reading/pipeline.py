@@ -130,21 +130,22 @@ def _built(draft: Draft) -> Reading:
     result = layout.build(draft.cells, draft.options)
     if not result.matrix.nnz:
         raise InputError(f"Read as '{name}', no row holds any item. Choose another layout or columns.")
-    if layout.takes("amounts") and draft.options.amounts is None and (bare := without_amounts(result.items)):
-        if len(bare) > len(result.items) / 2 or len({bare.get(n, n) for n in result.items}) < len(
-            result.items
-        ):
-            names = f"{pluralise(len(bare), 'name')}: {quote_some(bare, 3)}"
-            draft.notes.append(
-                f"Kept what seem to be amounts in {names}. Set amounts to True to take them off."
-            )
-            draft.variants["Take the amounts off the names"] = {"amounts": True}
+    if layout.takes("amounts") and draft.options.amounts is None:
+        _offer_amounts(draft, result.items)
     table = result.table(draft.cells.sample, draft.options)
     return Reading(table=table, layout=name, sentence=result.sentence, options=draft.options)
 
 
+def _offer_amounts(draft: Draft, items: list[str]) -> None:
+    bare = without_amounts(items)
+    if bare and (len(bare) > len(items) / 2 or len({bare.get(name, name) for name in items}) < len(items)):
+        names = f"{pluralise(len(bare), 'name')}: {quote_some(bare, 3)}"
+        draft.notes.append(f"Kept what seem to be amounts in {names}. Set amounts to True to take them off.")
+        draft.variants["Take the amounts off the names"] = {"amounts": True}
+
+
 def _is_distance_matrix(sample: Sample) -> bool:
-    """The rows are named as the columns are, and each is at 0 from itself and at a fraction from some other."""
+    """The rows are named as the columns are, with zeros down the diagonal and fractions beside it."""
     rows = [row for row in sample.rows[:50] if len(row) == sample.width]
     start = next(
         (p for p in (1, 2) if rows[1:] and sample.names[p : p + 1] and sample.names[p] in rows[0][:p]), 0

@@ -1,5 +1,6 @@
 """A second file about the items: a products file that is joined by id, or a file of groups."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -43,8 +44,16 @@ class Join(Seen):
     sentence: str
 
 
-def join(table: Table, source: Any, key: str | None, name: Names, groups: Names, options: Options) -> Join:
-    ids, file = list(map(str, table.ids.tolist())), File(options)
+def join(
+    table: Table,
+    source: Any,
+    key: str | None = None,
+    name: Names = None,
+    groups: Names = None,
+    **reading: Any,
+) -> Join:
+    """As `Table.with_item_data`, with an account."""
+    ids, file = list(map(str, table.ids.tolist())), File(Options.of(reading))
     with telling(file):
         sample, columns = _load(source, file, {*ids, *table.items})
         key, lines = _match(table, ids, {n: columns[n] for n in _find(sample, "key", key) or columns})
@@ -72,11 +81,13 @@ def join(table: Table, source: Any, key: str | None, name: Names, groups: Names,
     items = table.items
     if parts:
         words = zip(*(values(title, as_labels).to_numpy(na_value="") for title in parts), strict=True)
+        two_levels = len(parts) > 1 and set(parts[:2]) <= set(levels)
         items = readable_names(
-            ids, (" · ".join(filter(None, w)) or old for w, old in zip(words, items, strict=True))
+            ids, (_name(w, two_levels) or old for w, old in zip(words, items, strict=True))
         )
     unmatched = [ids[position] for position in np.flatnonzero(lines < 0)]
-    sentence = f"Found {len(ids) - len(unmatched):,} of {pluralise(len(ids), 'item')} in the products file, by '{key}'."
+    found = f"{len(ids) - len(unmatched):,} of {pluralise(len(ids), 'item')}"
+    sentence = f"Matched {found} in the products file, by '{key}'."
     sentence += f" Names are from {quote_some(parts)}." * bool(parts)
     sentence += f" Groups are from {quote_some(levels)}." * bool(levels)
     kept = tuple(map(free_name, levels)) or (table.levels if groups is None else ())
@@ -90,6 +101,14 @@ def join(table: Table, source: Any, key: str | None, name: Names, groups: Names,
         sentence=sentence,
         **vars(file.seen),
     )
+
+
+def _name(parts: tuple[str, ...], two_levels: bool) -> str:
+    """`ONIONS · RED` needs its category, and `BREAD · WHITE BREAD` does not."""
+    implied = two_levels and any(
+        word[:5].lower() in parts[1].lower() for word in re.findall(r"\w{3,}", parts[0])
+    )
+    return " · ".join(filter(None, parts[implied:]))
 
 
 def groups_from(source: Any, options: Options) -> Groups:
@@ -125,7 +144,7 @@ def _load(source: Any, file: File, items: Collection[str] = ()) -> tuple[Sample,
 
 
 def _find(sample: Sample, option: str, names: Names) -> tuple[str, ...]:
-    return sample.find(option, Options(group=names).group or ())
+    return sample.find(option, Options.of({"group": names}).group or ())
 
 
 def _match(table: Table, ids: list[str], keys: dict[str, Column]) -> tuple[str, Ints]:

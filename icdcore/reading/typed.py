@@ -81,7 +81,7 @@ def as_times(words: Any, day_first: bool) -> Any:
     if _all_match(words, _DECIMAL):
         numbers = as_values(words).astype(float)
         middle = np.nanmedian(numbers)
-        unit = "s" if 3e8 < middle < 4e9 else "ms" if 3e11 < middle < 4e12 else None
+        unit: Any = "s" if 3e8 < middle < 4e9 else "ms" if 3e11 < middle < 4e12 else None
         return pd.to_datetime(numbers, unit=unit, errors="coerce").array if unit else as_values(words)
     with suppress(pa.ArrowInvalid):
         return words.cast(pa.timestamp("us")).to_pandas().array

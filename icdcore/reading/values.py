@@ -16,8 +16,9 @@ MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", 
 _NUMBER = re.compile(r"[-+]?(\d{1,99}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?\.?[- ]{_MONTH}[- ]\d{2,4}|{_MONTH} \d\d?,? \d{4}".replace(
-    "{_MONTH}", _MONTH
+_DATE = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    rf"|\d\d?\.?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
 )
 _TIME = r"\d\d?:\d\d[\d:.]*( ?[ap]m)?( ?z| ?[a-z]{3,4})?( ?[-+][\d:]+)?"
 DAY = re.compile(rf"({_DATE})([ t]00:00:00)?", re.I)
@@ -84,7 +85,7 @@ class Profile:
 
     @cached_property
     def is_time(self) -> bool:
-        """Dates or times of day, or seconds or milliseconds since 1970 that differ by more than an id would."""
+        """Dates, times of day, or seconds or milliseconds since 1970 that lie further apart than ids do."""
         if not self.mostly(re.compile(r"([89]|1\d)\d{8}(\d{3})?").fullmatch, 1):
             return self.is_moment
         return max(map(int, self.values)) - min(map(int, self.values)) > 1000 * self.distinct > 1000

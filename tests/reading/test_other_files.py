@@ -18,7 +18,7 @@ from icdcore import InputError, Table
 from icdcore.common import limits
 from icdcore.reading import ReadingError, Upload, inspect, read
 from icdcore.reading.formats import delimited
-from tests.reading.helpers import baskets, noted, sets, upload
+from tests.reading.helpers import baskets, sets, upload
 from tests.reading.writers import as_csv
 
 

@@ -1,8 +1,7 @@
 """One file and one entry add a layout or a format."""
 
 import gzip
-from dataclasses import fields, replace
-from types import SimpleNamespace
+from dataclasses import fields
 
 import pytest
 

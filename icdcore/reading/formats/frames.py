@@ -66,7 +66,9 @@ def frame_cells(frame: pd.DataFrame) -> Grid:
     """An index that says more than the row number becomes the first column."""
     if 0 in frame.shape:
         raise no_rows()
-    named = list(zip(column_names(frame), (values for _, values in frame.items()), strict=True))
+    named: list[tuple[str, Any]] = list(
+        zip(column_names(frame), (values for _, values in frame.items()), strict=True)
+    )
     index = frame.index
     if any(index.names) or not index.equals(pd.RangeIndex(len(frame))):
         named[:0] = [(cell_text(name), index.get_level_values(n)) for n, name in enumerate(index.names)]

@@ -1,9 +1,9 @@
-"""Rows as a file or a sheet holds them: a table, with titles above it, totals below and blank lines within."""
+"""Rows as a file or sheet holds them: a table, with titles above it, totals below and blank lines within."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow.compute as pc
@@ -90,7 +90,7 @@ class Lines(Cells):
         self.notes += [_SKIPPED[why].format(pluralise(n, "line")) for why, n in self._skipped.items() if n]
 
     def _data_rows(self, block: Block, last: bool) -> Block:
-        def row(number: int) -> list[str]:
+        def row(number: Any) -> list[str]:
             return list(
                 block.words.take(block.codes[block.starts[number] :][: block.widths[number]]).to_pylist()
             )

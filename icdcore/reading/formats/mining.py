@@ -97,7 +97,7 @@ def spmf(file: File) -> Cells | None:
 
 
 def named_by_ending(file: File) -> Cells | None:
-    """Orange's `.basket`, where `tea=0` is no tea, and `.gmt`: a set's name, its description and its genes."""
+    """Orange's `.basket`, where `tea=0` is no tea, and `.gmt`: a set's name, description and genes."""
     ending, given = file.stream.name.lower().rpartition(".")[2], file.options
     if ending not in ("basket", "gmt"):
         return None

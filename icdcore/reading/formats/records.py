@@ -41,9 +41,9 @@ def _as_frame(data: Any) -> pd.DataFrame:
         return pd.DataFrame(data["data"], columns=data["columns"])
     parts = list(data.values())
     # An export wraps its records, beside a count or a date.
-    if tables := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], Mapping)]:
-        if len(tables) < len(parts) or len(parts) == 1:
-            return _as_frame(max(tables, key=len))
+    tables = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], Mapping)]
+    if tables and (len(tables) < len(parts) or len(parts) == 1):
+        return _as_frame(max(tables, key=len))
     if all(isinstance(part, Mapping) and "0" in part for part in parts):  # As pandas writes its columns.
         return pd.DataFrame(data).reset_index(drop=True)
     if not all(isinstance(part, list | Mapping) for part in parts):

@@ -32,7 +32,9 @@ def candidates(sample: Sample, options: Options) -> Iterator[Candidate]:
     explained = len(usable) / max(1, len(columns)) * (0.45 if lists else 1)
     # A column of orders or customers that repeat, or of products, speaks for one line a purchase.
     repeating = [name for name, column in sample.profiles.items() if column.distinct < column.filled]
-    against = any(hints(n) & {"order", "person"} for n in repeating) + any("item" in hints(n) for n in columns)
+    against = any(hints(n) & {"order", "person"} for n in repeating) + any(
+        "item" in hints(n) for n in columns
+    )
     yield Candidate(
         {"layout": "categorical"},
         "A categorical table: each column=value is an item",

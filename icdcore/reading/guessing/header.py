@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import chain
 
 from icdcore.reading.formats.lines import Lines
 from icdcore.reading.guessing.hints import KEYS, hints, is_key
@@ -188,7 +188,7 @@ def _further_rows(header: list[str], below: Rows) -> tuple[list[str], int]:
         # In a basket that merely lacks its id, the same words would turn up in other columns below.
         pairs = (pair for row in body for pair in zip(row, second, strict=False))
         if all(row[0] for row in body) and not any(cell in words and cell != own for cell, own in pairs):
-            questions = list(accumulate(top, lambda before, cell: cell or before))
+            questions = [next(filter(None, top[place::-1])) for place in range(len(top))]
             names = (
                 b if len(set(questions[1:])) == 1 else f"{a} - {b}"
                 for a, b in zip(questions, second, strict=False)

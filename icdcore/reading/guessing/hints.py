@@ -7,18 +7,19 @@ from functools import lru_cache
 _KEY = r"( ?(id|ids|no|nr|num|number|numbers|code|key|ref|nummer))?"
 _OF = r"((id|no|nr|num|numero|cod|codigo|code|codice|kode) (de |du |do )?)?"
 _PRODUCT = (
-    "(line ?)?item|product|prod|article|artikel|produkt|produit|producto|produto|prodotto|articulo|produk|barang|goods"
-    "|stock(?= ?code)|sku|upc|ean|barcode|asin|isbn|movie|film|book|song|track|artist|game|anime|show|товар"
-    "|ingredient|tag|genre|keyword|page|url|course|skill|drug|symptom|dish|商品"
+    "(line ?)?item|product|prod|article|artikel|produkt|produit|producto|produto|prodotto|articulo|produk"
+    "|barang|goods|stock(?= ?code)|sku|upc|ean|barcode|asin|isbn|movie|film|book|song|track|artist|game"
+    "|anime|show|ingredient|tag|genre|keyword|page|url|course|skill|drug|symptom|dish|товар|商品"
 )
 _HINTS = {
-    "order": f"{_OF}(order|invoice|transaction|trans|txn|tx|basket|receipt|ticket|bill|cart|session|visit|sale"
-    "|purchase|tid|bon|beleg|rechnung|rechnungs|bestellung|bestell|commande|facture|pedido|factura|ordine"
-    f"|чек|заказ|订单号?)s?{_KEY}",
+    "order": f"{_OF}(order|invoice|transaction|trans|txn|tx|basket|receipt|ticket|bill|cart|session|visit"
+    "|sale|purchase|tid|bon|beleg|rechnung|rechnungs|bestellung|bestell|commande|facture|pedido|factura"
+    f"|ordine|чек|заказ|订单号?)s?{_KEY}",
     "person": f"{_OF}(user|customer|cust|client|member|shopper|household|respondent|person|patient|student"
     "|visitor|viewer|reader|listener|buyer|account|kunde|kunden|cliente|klant|uid|клиент|покупатель)"
     f"({_KEY}| ?name| unique id)|(customer |billing )?e ?mail.*",
-    "holder": f"(recipe|playlist|doc|document|site|plot|sample|station|transect|quadrat|subject)({_KEY}| ?name)",
+    "holder": f"(recipe|playlist|doc|document|site|plot|sample|station|transect|quadrat|subject)"
+    f"({_KEY}| ?name)",
     "id": r"(.* )?id|id .*|index|idx|key|row|no|nr|name|unnamed 0|level 0|timestamp",
     "item": rf"{_OF}(line item |menu )?({_PRODUCT})s?({_KEY}| ?(name|title|desc|description|list|sku)"
     "| (bought|purchased|ordered))",

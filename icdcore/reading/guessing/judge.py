@@ -65,7 +65,12 @@ def rivals(candidates: list[Candidate]) -> list[Candidate]:
         return candidates[:4]
     # One that looks right but drops most lines may be the right reading of a sparse file.
     close = _CLOSE * candidates[0].score
-    return [c for c in candidates[:4] if c.score >= close or (is_doubtful(c) and c.fit * c.recurring > 0.9 and c.score > close * c.explained)]
+    return [
+        c
+        for c in candidates[:4]
+        if c.score >= close
+        or (is_doubtful(c) and c.fit * c.recurring > 0.9 and c.score > close * c.explained)
+    ]
 
 
 def is_doubtful(candidate: Candidate) -> bool:

@@ -74,10 +74,9 @@ def list_separator(column: Profile) -> str | None:
     text = "".join(column.values)
     holding = {m: sum(n for c, n in column.values.items() if m in c) for m in (*"|;\n,", *SIGNS) if m in text}
     most = max((holding.get(mark, 0) for mark in "|;\n,"), default=0)
-    for sign in SIGNS:
-        if holding.get(sign, 0) > max(most, column.filled / 5):
-            if parts_move([cell.split(sign) for cell in column.values]):
-                return sign
+    for sign in (sign for sign in SIGNS if holding.get(sign, 0) > max(most, column.filled / 5)):
+        if parts_move([cell.split(sign) for cell in column.values]):
+            return sign
     if most:  # Option texts often hold a comma, so a rarer semicolon or bar still wins.
         return next(mark for mark in holding if holding[mark] >= most / 2)
     if is_bracketed(column):

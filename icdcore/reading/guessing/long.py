@@ -42,7 +42,11 @@ def candidates(sample: Sample, options: Options) -> Iterator[Candidate]:
                 "item": options.item or _code_of(table, item),
             }
             label = f"One line a purchase: the basket is '{key}', and the item is '{item}'"
-            fit = 1 if basket else _pairing(table, full, item) * (_direction(table, key, item) if sample.header else 1)
+            fit = (
+                1
+                if basket
+                else _pairing(table, full, item) * (_direction(table, key, item) if sample.header else 1)
+            )
             votes = bool(hints(key) & _BASKET) - 2 * bool(hints(key) & {*_ITEM, *_NEITHER, "group"})
             explained = _explained(table, full, item)
             found.append(
@@ -63,7 +67,11 @@ def _keys(table: Structure, names: list[str]) -> list[str]:
     """The likeliest few. Of keys that come in runs, one within another, the finest is the basket."""
     sample, profiles = table.sample, table.profiles
     spare = [name for name in names if sample.width == 2 or (sample.width < 6 and "id" in hints(name))]
-    names = [name for name in names if not _counts_lines(profiles[name]) or ("order" in hints(name) and sample.width < 4)]
+    names = [
+        name
+        for name in names
+        if not _counts_lines(profiles[name]) or ("order" in hints(name) and sample.width < 4)
+    ]
     if not sample.header:
         return [name for name in names if not profiles[name].is_moment][:1] or spare[:1]
     names = [n for n in names if not table.is_written_once(n) or sample.places[n] < 2 or hints(n) & _BASKET]
@@ -100,7 +108,7 @@ def _counts_lines(column: Profile) -> bool:
 
 
 def _is_tally(column: Profile) -> bool:
-    """Whole numbers that name nothing: quantities, places in a basket, round prices or the lines' own numbers."""
+    """Whole numbers that name nothing: quantities, places in a basket, round prices or line numbers."""
     if not column.is_numeric:
         return False
     ones = max(column.values.get(word, 0) for word in ("0", "1", "1.0"))
@@ -186,10 +194,22 @@ def _direction(table: Structure, key: str, item: str) -> float:
     def signs(name: str, other: str) -> list[float]:
         column = table.profiles[name]
         words = (n for n, c in table.profiles.items() if not (c.is_code or c.is_time or c.is_measure))
-        named = any(table.profiles[n].distinct >= 0.9 * column.distinct and table.determines(name, n) for n in words)
+        named = any(
+            table.profiles[n].distinct >= 0.9 * column.distinct and table.determines(name, n) for n in words
+        )
         # There are usually more baskets than items, but that shows only in a whole file.
-        more = table.sample.complete and table.lines >= 20 and column.distinct > 1.4 * table.profiles[other].distinct
-        return [table.runs(name), _is_dated(table, name), -0.8 * named, 0.8 * more, 0.8 * bool(hints(name) & _BASKET)]
+        more = (
+            table.sample.complete
+            and table.lines >= 20
+            and column.distinct > 1.4 * table.profiles[other].distinct
+        )
+        return [
+            table.runs(name),
+            _is_dated(table, name),
+            -0.8 * named,
+            0.8 * more,
+            0.8 * bool(hints(name) & _BASKET),
+        ]
 
     leads = np.subtract(signs(key, item), signs(item, key))
     in_order = table.sample.places[key] < table.sample.places[item]

@@ -83,7 +83,14 @@ def guess_name(
                 key=lambda n: ("name" not in hints(n), "desc" in n.lower(), sample.profiles[n].is_code),
             )
         ]
-    return [*(name for name in levels[-1:] if not tags_separator(sample.profiles[name])), *texts[:2]]
+    return [
+        *(
+            name
+            for name in levels[max(1, len(levels) - 2) * (len(levels) > 1) :]
+            if not tags_separator(sample.profiles[name])
+        ),
+        *texts[:2],
+    ]
 
 
 def _texts(sample: Sample, columns: dict[str, Column]) -> list[str]:

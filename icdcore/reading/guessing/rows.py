@@ -60,10 +60,11 @@ def settle_time(draft: Draft, names: Iterable[str], must_ask: bool = False) -> N
     counted = [n for n in names if "time" in hints(n) and profiles[n].is_numeric and "hour" not in n.lower()]
     draft.guess(time=max(dated or counted, key=lambda name: profiles[name].filled, default=""))
     if not (time := draft.options.time) or draft.options.day_first is not None:
-        return None
+        return
     words = draft.cells.columns([time])[time].words if draft.cells.loaded else profiles[time].values
     if (day_first := day_comes_first(words)) is not None:
-        return draft.guess(day_first=day_first)
+        draft.guess(day_first=day_first)
+        return
     example = next(iter(profiles[time].values), "")
     orders = {f"The day comes first in '{time}'": True, f"The month comes first in '{time}'": False}
     question = f"The dates in '{time}', such as {example}, could have the day or the month first."

@@ -26,11 +26,9 @@ def build(cells: Cells, options: Options) -> Result:
     lines = _purchases(whole, options, notes)
     baskets = combined([whole[name].take(lines) for name in key])
     item = whole[item_name].take(lines)
-    named: Flags | slice = slice(None)
-    if not (filled := is_filled(item.words)).all() and not (named := filled[item.codes]).all():
-        notes.append(
-            f"Made no item of {pluralise(int((~named).sum()), 'line')} with nothing in '{item_name}'."
-        )
+    named: Any = slice(None) if is_filled(item.words).all() else is_filled(item.words)[item.codes]
+    if blank := item.length - len(item.codes[named]):
+        notes.append(f"Made no item of {pluralise(blank, 'line')} with nothing in '{item_name}'.")
     item = Column.of(item.words, item.codes[named])
     matrix = pairs_matrix(baskets.codes[named], item.codes, len(baskets.words), len(item.words))
     basket = " and ".join(f"'{name}'" for name in key)
@@ -39,14 +37,14 @@ def build(cells: Cells, options: Options) -> Result:
     result = Result(matrix, item.texts, sentence, used, notes=notes)
     result.row_ids = Column(baskets.words, np.arange(len(baskets.words)), len(baskets.words))
     for name, column in whole.items():
-        column = column.take(lines) if name in (*of_rows, *of_items) or name not in used else None
-        tells = column and name not in (*of_rows, *of_items) and is_filled(column.words).any()
-        if column and (name in of_rows or tells) and (kept := _one_each(baskets, column, name in of_rows)):
-            result.rows[name], tells = kept, False
-        if column and name in of_items:
-            result.about[name] = Column(column.words, usual_codes(item, column.take(named)), len(item.words))
-        elif column and tells and (kept := _one_each(item, column.take(named))):
-            result.about[name] = kept
+        if name in of_items:
+            usual = usual_codes(item, column.take(lines).take(named))
+            result.about[name] = Column(column.words, usual, len(usual))
+        elif name in of_rows or (name not in used and is_filled(column.words).any()):
+            if kept := _one_each(baskets, column.take(lines), anyway=name in of_rows):
+                result.rows[name] = kept
+            elif kept := _one_each(item, column.take(lines).take(named)):
+                result.about[name] = kept
     result.note_repeats(len(item.codes))
     return result
 

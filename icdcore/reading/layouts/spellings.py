@@ -39,13 +39,12 @@ def merge_spellings(
     merged = np.array([numbers[key] for key in keys], np.int32)
     by_frequency = np.argsort(-np.bincount(matrix.indices, minlength=len(names)), kind="stable")
     kept = by_frequency[np.unique(merged[by_frequency], return_index=True)[1]]
-    if twins := [
-        key for key, count in Counter(dict(zip(names, keys, strict=True)).values()).items() if count > 1
-    ]:
+    spellings = Counter(dict(zip(names, keys, strict=True)).values())
+    if twins := [key for key, count in spellings.items() if count > 1]:
         example = quote_some({name: 0 for name, key in zip(names, keys, strict=True) if key == twins[0]})
         notes.append(
-            f"Found {pluralise(len(twins), 'name')} in more than one letter case, such as {example}, and made "
-            "each one item. Set keep_case to keep them apart."
+            f"Found {pluralise(len(twins), 'name')} in more than one letter case, such as {example}, and "
+            "made each one item. Set keep_case to keep them apart."
         )
     return (
         ones_matrix(matrix.indptr, merged[matrix.indices], len(kept)),
