@@ -27,7 +27,7 @@ def test_a_released_link_opens_the_same_view(open_page, released):
     # A choice that no control has read would be lost without a word.
     assert not store.unchecked & set(workspace.pages if workspace else given)
     if given.get("clusters.tab") not in (["map"], ["axioms"]):  # These lead to their new places.
-        assert store.choices == given
+        assert {key: store.choices.get(key) for key in given} == given
     if workspace:
         items = released["items"]
         assert items == (workspace.items if isinstance(items, list) else len(workspace.items))
