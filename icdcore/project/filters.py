@@ -25,6 +25,13 @@ class Filters:
     always: Sequence[str] = ()  # Kept, and in the view of the most frequent, however rare.
     without: Sequence[str] = ()
 
+    @property
+    def row_words(self) -> str:
+        """Such as "store Centre or North, from 2025-01", or nothing."""
+        words = [f"{column} {_any_of(values)}" for column, values in self.where.items()]
+        period = " ".join(f"{side} {time}" for side, time in (("from", self.start), ("to", self.end)) if time)
+        return ", ".join(filter(None, [*words, period]))
+
     def shape(self, table: Table) -> Table:
         """The table before items are chosen from it."""
         table = table.merge(dict(self.merges))
@@ -40,6 +47,10 @@ class Filters:
     def choose_items(self, shaped: Table, original: Table) -> Table:
         always, without = (still_in(shaped, original, items) for items in (self.always, self.without))
         return shaped.keep(self.top, self.min_count, always=always, without=without)
+
+
+def _any_of(values: Sequence[str]) -> str:
+    return " or ".join([*map(str, values[:3]), *([f"{len(values) - 3:,} more"] if values[3:] else [])])
 
 
 def still_in(table: Table, original: Table, items: Iterable[object]) -> list[str]:

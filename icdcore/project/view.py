@@ -8,6 +8,7 @@ import numpy as np
 
 from icdcore.common.arrays import Ints
 from icdcore.common.errors import InputError, quote_some
+from icdcore.common.names import is_missing
 from icdcore.table import Table
 
 _USUAL_SIZE, _NEIGHBOURHOOD_SIZE = 300, 40
@@ -51,3 +52,13 @@ def groups_at(table: Table, level: str) -> dict[str, Ints]:
 
 def members(table: Table, level: str, group: str) -> Ints:
     return groups_at(table, level).get(group, np.zeros(0, int))
+
+
+def telling_groups(table: Table, positions: Ints) -> list[str | None] | None:
+    """For each of these items, its group at the broadest level that tells some of them apart."""
+    groups: list[str | None] = []
+    for level in table.levels:
+        values = table.item_data[level].iloc[positions].explode().groupby(level=0, sort=False).first()
+        if len(set(groups) - {None}) < 2 and values.notna().any():
+            groups = [None if is_missing(value) else str(value) for value in values.tolist()]
+    return groups or None

@@ -29,6 +29,7 @@ def report(
     credit: str = "",
     screens: Sequence[Section] = (),
     view: str = "",
+    rows: str = "",
 ) -> str:
     """The page's text. Its neighbours open on `focus`, by default the most frequent item.
 
@@ -59,6 +60,7 @@ def report(
     return templates.get_template("page.html").render(
         title=title,
         credit=credit,
+        rows=rows,
         facts=Markup(cards.facts({"rows": f"{table.row_count:,}", "items": f"{len(table.items):,}"})),
         notes=Markup(cards.notes(table.notes)),
         warnings=Markup(cards.notes(line for result in results for line in _remarks(result))),
@@ -73,17 +75,10 @@ def report(
 
 def project_report(project: Project, focus: str | None = None, screens: Sequence[Section] = ()) -> str:
     """The report on a project's view, under its measures."""
-    title, credit, view = project.source.title, project.source.credit, project.view_words
-    results = project.results()
-    return report(
-        project.table,
-        results,
-        title=title,
-        focus=focus or project.focus,
-        credit=credit,
-        screens=screens,
-        view=view,
-    )
+    about = {"title": project.source.title, "credit": project.source.credit}
+    about |= {"view": project.view_words, "rows": project.filters.row_words}
+    focus = focus or project.focus
+    return report(project.table, project.results(), focus=focus, clusters=None, screens=screens, **about)
 
 
 def _remarks(result: Distances) -> list[str]:

@@ -15,6 +15,7 @@ from icdcore.figures.outlines import outline
 from icdcore.figures.rows import typical_items
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import model_of
+from icdcore.project.view import telling_groups
 from icdcore.report.sections import Block
 from icdcore.table import Table
 
@@ -42,7 +43,7 @@ def nearest(result: Distances, items: Sequence[str]) -> Iterator[str]:
 
 def measures(table: Table, results: Sequence[Distances]) -> Iterator[Block]:
     comparison, items = Comparison(table, results), results[0].items
-    groups, block = table.groups.main(items) if table.groups else None, heatmaps.block_size(len(items))
+    groups, block = telling_groups(table, table.positions(items)), heatmaps.block_size(len(items))
     yield Block("title", "The measures side by side")
     means = f" Each cell is the mean of {block} × {block} pairs." if block > 1 else ""
     yield _heading("Every pair at a glance", f"Bright is close. Drag to zoom in on the names.{means}")

@@ -30,7 +30,13 @@ class Section:
 
     @property
     def title(self) -> str:
-        return " ".join(block.text for block in self.blocks if block.kind in ("title", "tab"))
+        return " · ".join(block.text for block in self.blocks if block.kind in ("title", "tab"))
+
+    @property
+    def needs_view(self) -> bool:
+        """Whether it draws the view without saying which that is."""
+        said = any(escape(self.view) in block.text for block in self.blocks if block.kind == "markup")
+        return bool(self.view and self.charts) and not said and not self.topic.startswith(("items", "rows"))
 
     @property
     def charts(self) -> list[str]:

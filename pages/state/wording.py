@@ -21,4 +21,5 @@ NEUTRAL = Wording("found", "row", "Found together", "One or the other")
 
 def wording_for(data: Data) -> Wording:
     purchases = data.reading is not None and data.reading.layout == "long"
-    return SHOP if purchases or data.source.sample in _SHOPS else NEUTRAL
+    purchases |= "customer" in data.table.row_data
+    return SHOP if purchases or (data.source.sample or data.source.origin) in _SHOPS else NEUTRAL

@@ -19,6 +19,7 @@ from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
 from icdcore.project import Parameters, Project, View, costs
 from icdcore.project.query import SOURCE_KEYS
+from icdcore.project.view import telling_groups
 from pages.server import cache
 from pages.state.items import Item
 from pages.state.screen import screen
@@ -112,13 +113,7 @@ class Workspace(Project):
 
     @cached_property
     def groups(self) -> list[str | None] | None:
-        """For each item in view, its group at the broadest level that tells some of them apart."""
-        main: list[str | None] = []
-        for level in self.table.levels:
-            values = self.table.item_data[level].iloc[self.positions].explode().groupby(level=0).first()
-            if len(set(main) - {None}) < 2 and values.notna().any():
-                main = [value if isinstance(value, str) else None for value in values.tolist()]
-        return main or None
+        return telling_groups(self.table, self.positions)
 
     @property
     def words(self) -> Wording:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from icdcore.common.errors import pluralise, quote_some
+from icdcore.common.errors import pluralise
 from icdcore.project.query import WHERE
 from icdcore.table import Table
 from pages.server.cache import cached
@@ -26,17 +26,15 @@ def show(workspace: Workspace) -> None:
         return
     panel = st.expander(f"Filter the {workspace.words.row}s", key="panel-rows", on_change="rerun")
     if panel.open:
-        with panel:
+        with panel, st.container(gap="xsmall"):
             if timed:
                 _period(table, "From", "from", filters.start)
                 _period(table, "To", "to", filters.end)
             for column in columns:
                 _values(table, column, list(filters.where.get(column, ())))
     # A filter changes every page, so it is always in sight.
-    words = [f"{column} is {quote_some(values, 3)}" for column, values in filters.where.items()]
-    words += [f"{side} {time}" for side, time in (("from", filters.start), ("to", filters.end)) if time]
-    if words:
-        text.caption(f"Of {pluralise(table.row_count, workspace.words.row)}, only: {', '.join(words)}.")
+    if words := filters.row_words:
+        text.caption(f"Of {pluralise(table.row_count, workspace.words.row)}, only {words}.")
         cleared = replace(filters, where={}, start=None, end=None)
         button(
             "Clear the filters", "clear-filters", lambda: workspace.change(filters=cleared), type="tertiary"
