@@ -17,7 +17,7 @@ MOST_CHARTED = 5000  # Plotly draws more only with WebGL.
 
 def drawing_order(table: Table) -> Ints:
     """The canvas numbers the items from the most frequent, which is the order in which they get names."""
-    return np.argsort(-table.counts, kind="stable")
+    return np.lexsort((table.name_ranks, -table.counts))
 
 
 def canvas_data(placed: CatalogueMap, column: str | None = None) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def canvas_data(placed: CatalogueMap, column: str | None = None) -> dict[str, An
     ]
     items = {"x": x, "y": y, "counts": table.counts[order].tolist(), "kinds": kinds[order].tolist()}
     about = {"names": names, "ids": None if ids == names else ids, "legend": legend, "regions": regions}
-    return items | about | {"grey": GREY}
+    return items | about | {"grey": GREY, "shaping": len(placed.shaping)}
 
 
 def catalogue_scatter(placed: CatalogueMap) -> Figure:
@@ -73,7 +73,7 @@ def catalogue_scatter(placed: CatalogueMap) -> Figure:
 def _colouring(placed: CatalogueMap, column: str | None) -> tuple[Ints, list[dict[str, str]]]:
     """Each item's entry in the legend, or −1. A cluster keeps the colour that it has in its tree."""
     if column is None:
-        kinds, names = placed.numbers - (not placed.names), placed.names
+        kinds, names = placed.numbers, placed.names
     else:
         values = placed.table.item_data[column].explode().groupby(level=0).first()  # Of tags, the first.
         by_size = values.value_counts().index

@@ -133,6 +133,7 @@ _ALL = (
         "Schlimmer, UCI Machine Learning Repository; CC BY 4.0",
         ("mushrooms.csv",),
         partial(read, layout="categorical", label="type"),
+        focus="odor=f",
     ),
     Sample(
         "votes",

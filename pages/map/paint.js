@@ -4,7 +4,8 @@
 const DISCS_UP_TO = 2500; // More dots than this are written straight into the pixels, which is far quicker.
 const NAMES_UP_TO = 700; // With more items in sight, only regions are named.
 const MOST_NAMES = 110;
-const DIMMED = 0.14;
+const DIMMED = 0.14; // The opacity of items outside the view.
+const RARE = 0.4; // And of those too rare to have shaped the map.
 
 const toScreen = ({ camera, width, height }, x, y) => [
   (x - camera.x) * camera.scale + width / 2,
@@ -145,7 +146,7 @@ function paint(map) {
   map.seen = itemsInSight(map);
   map.radius = Math.min(Math.max(0.17 * Math.sqrt((map.width * map.height) / (map.seen.length + 1)), 0.6), 5.5);
   const isLit = (item) => (map.kind === undefined ? (map.inView?.has(item) ?? true) : map.data.kinds[item] === map.kind);
-  const opacity = (item) => (isLit(item) ? 0.82 : DIMMED);
+  const opacity = (item) => (isLit(item) ? 0.82 : DIMMED) * (item < map.data.shaping ? 1 : RARE);
   if (map.seen.length > DISCS_UP_TO) paintPixels(map, pen, opacity);
   else paintDiscs(map, pen, map.seen, opacity);
   paintChosen(map, pen);

@@ -14,7 +14,6 @@ from icdcore.figures.catalogues import MOST_CHARTED, catalogue_scatter
 from icdcore.measures.model import Model
 from icdcore.measures.nearest import WEAK
 from icdcore.project import View
-from icdcore.project.view import members
 from icdcore.table import Table
 from pages.clusters.cutting import cutting, forget_cut
 from pages.map import canvas
@@ -27,7 +26,6 @@ from pages.widgets import downloads, text
 
 _NEIGHBOURS = 8
 _BYTES_AN_ITEM = 5000
-_MOST_SELECTED = 1000  # The address has to hold them.
 
 
 def show(workspace: Workspace) -> None:
@@ -55,7 +53,10 @@ def show(workspace: Workspace) -> None:
         canvas.mark(placed, _neighbours(workspace, model), _lit(workspace))
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table_buttons("Places and clusters", "map", placed.to_frame, (len(table.items), 6))
-        text.hint("Scroll to zoom, and drag to move. The sizes of islands and of gaps mean little.")
+        faint = " Faint dots are rare items, each put by its nearest." * (
+            len(placed.shaping) < len(table.items)
+        )
+        text.hint(f"Scroll to zoom, and drag to move. The sizes of islands and of gaps mean little.{faint}")
 
 
 def _colour_columns(table: Table) -> dict[str, str | None]:
@@ -72,8 +73,8 @@ def _colour_columns(table: Table) -> dict[str, str | None]:
 
 def _select(workspace: Workspace, positions: Ints) -> None:
     """By id where that finds the item, since ids make the shorter link."""
-    table, kept = workspace.table, positions[:_MOST_SELECTED]
-    keys = zip(kept, map(str, table.ids[kept]), strict=True)
+    table = workspace.table
+    keys = zip(positions, map(str, table.ids[positions]), strict=True)
     workspace.look_at([key if table.find(key) == at else table.items[at] for at, key in keys])
 
 
@@ -81,7 +82,7 @@ def _lit(workspace: Workspace) -> Ints | None:
     """All that was chosen for the view, even if the charts draw only the most frequent of it."""
     table, view = workspace.table, workspace.view
     if view.group:
-        return members(table, *view.group)
+        return workspace.members(*view.group)
     if view.kind == "selection":
         return np.array([at for at in map(table.find, view.selection) if at is not None], int)
     return None if view.kind == "top" else workspace.positions
