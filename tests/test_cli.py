@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import shlex
 import signal
 import socket
@@ -216,3 +217,15 @@ def test_a_saved_project_stands_for_its_file_and_options(icd, tmp_path):
     assert icd("distances b.icd")[1] == direct != other == icd("distances b.icd -m jaccard")[1]
     assert "A saved project on b.csv.\n3 rows" in icd("inspect b.icd")[1]
     assert "reading options do not apply" in icd("distances b.icd --layout long")[0]
+
+
+def test_a_question_comes_with_answers_to_paste(icd, tmp_path):
+    lines = [f"{n // 3},0{1 + n // 3 % 9}/0{1 + n // 6 % 9}/2025,{'abcde'[n % 5]}" for n in range(54)]
+    (tmp_path / "till.csv").write_text("\n".join(["order,sold on,item", *lines]))
+    question = icd("save till.csv --time 'sold on' -o till.icd")[0]
+    months = set()
+    for answer in re.findall(r"^ +(--.*)", question, re.M):
+        assert icd(f"save till.csv {answer} -m jaccard -o till.icd")[0] is None
+        times = icdcore.Project.open("till.icd").table.times
+        months.add(times is not None and times[1].month)
+    assert months >= {1, 2} and "=" not in question

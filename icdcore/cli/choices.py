@@ -61,7 +61,7 @@ def opened(launch: Launch, progress: Progress | None) -> tuple[Project, Reading 
     try:
         return launch.open(progress)
     except ReadingError as error:
-        if not getattr(error, "choices", None):
+        if not error.choices:
             raise
         answers = [f"  {c.label}:\n    {options.flags(c.options.given())}" for c in error.choices]
         raise InputError("\n".join([error.question, *answers])) from error
