@@ -65,7 +65,7 @@ def sheet(
         return f'<td{style} style="--depth:{abs(value) / largest * 50:.0f}%">{shown}</td>'
 
     rows = (_row(row, (cell(row, column) for column in values.columns)) for row in values.index)
-    return _table("icd-sheet", ["", *values.columns], rows, colour)
+    return _table("icd-worksheet", ["", *values.columns], rows, colour)
 
 
 def ring(stations: Sequence[str], middle: str) -> str:

@@ -61,9 +61,9 @@ def test_the_circle_matches_the_paper_done_by_hand(visit):
     for step, cells in steps_of(3).items():
         row = "t6" if step == 4 else "C"
         column = "ABDEFGA"[step - 1]
-        press(visitor, f".icd-sheet [data-item='{row} {column}']")
+        press(visitor, f".icd-worksheet [data-item='{row} {column}']")
         assert answers(visitor, "circle-maths") == [f"{cells[row, column]:.3f}"]
-        shown = visitor.page.locator(".icd-sheet button").all_inner_texts()
+        shown = visitor.page.locator(".icd-worksheet button").all_inner_texts()
         assert shown == [f"{value:.3f}" for value in cells.values()]
         visitor.click("Next")
     computed = visitor.page.locator(".st-key-circle-computed td").all_inner_texts()
@@ -114,7 +114,7 @@ def test_the_retail_table_needs_its_sample(visit, request, tmp_path, downloaded)
 def test_the_sidebar_makes_way_for_a_lesson_and_comes_back_as_it_was(visit):
     user = visit("?measures=jaccard").upload("own.csv", "a,b\na,b\na,c\nc\n").type("top", 2).go("Learn")
     assert user.page.get_by_test_id("stSidebar").is_hidden()
-    assert user.go("Compare").card("jaccard") == [("b", "0.333")]
+    assert user.go("Compare").card("jaccard")[0] == ("b", "0.333") and "2 most frequent of 3" in user.text()
     assert user.widget("top").locator("input").input_value() == "2" and user.widget("data").is_visible()
 
 
