@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from icdcore.common.errors import InputError
+from icdcore.common.display import Displayed
+from icdcore.common.errors import InputError, pluralise
 from icdcore.common.names import is_missing
 
 
-@dataclass(frozen=True)
-class Groups:
+@dataclass(frozen=True, repr=False)
+class Groups(Displayed):
     """Each item's labels.
 
     With `nested`, the labels are the levels of a hierarchy, broadest first: `("drinks", "cola")`.
@@ -65,6 +66,13 @@ class Groups:
             for label in dict.fromkeys(self.labels.get(item, ())):
                 members.setdefault(label, []).append(item)
         return dict(sorted(members.items()))
+
+    def _headline(self) -> str:
+        return f"{'a hierarchy' if self.nested else 'tags'} for {pluralise(len(self.labels), 'item')}"
+
+    def _preview(self) -> pd.DataFrame:
+        first = list(self.labels)[:10]
+        return self.to_columns(first).set_axis(first)
 
 
 GroupsLike = Groups | Mapping[str, str | Sequence[str]]

@@ -13,6 +13,7 @@ import pandas as pd
 
 import icdcore
 from icdcore.common.arrays import Flags, Ints, Sparse
+from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, quote_some, require_choice, require_whole
 from icdcore.common.names import Named, require_distinct
 from icdcore.common.ones import ones_matrix, ones_of_baskets, ones_of_numbers
@@ -23,7 +24,7 @@ _GUEST_SHARE, _GUEST_TIMES = 0.02, 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table(Named):
+class Table(Named, Displayed):
     """Rows by items. Every item is in at least one row; a row may be empty.
 
     Build one with `icdcore.read` or a `from_` method. Methods return a new table.
@@ -112,7 +113,8 @@ class Table(Named):
     @cached_property
     def ids(self) -> pd.Index[Any]:
         """Each item's id, in the type that the data gave it."""
-        return pd.Index(self.item_data["id"].array)
+        ids: pd.Index[Any] = pd.Index(self.item_data["id"].array)
+        return ids
 
     @cached_property
     def groups(self) -> Groups | None:
@@ -302,8 +304,10 @@ class Table(Named):
         if groups is None:
             return replace(self, item_data=item_data, levels=())
         groups = Groups.of(groups)
-        keys = zip(self.items, map(str, self.ids), strict=True)
-        columns = groups.to_columns([name if name in groups.labels else key for name, key in keys])
+        # The reader keeps one letter case of a name, which need not be that of the groups.
+        known = {key.casefold(): key for key in groups.labels} | {key: key for key in groups.labels}
+        ways = zip(self.items, map(str, self.ids), map(str.casefold, self.items), strict=True)
+        columns = groups.to_columns([next((known[k] for k in keys if k in known), "") for keys in ways])
         item_data[columns.columns] = columns
         return replace(self, item_data=item_data, levels=tuple(columns.columns))
 
@@ -329,9 +333,12 @@ class Table(Named):
     def _changed(self, note: str | None, **fields: Any) -> Table:
         return replace(self, notes=[*self.notes, note] if note else self.notes, **fields)
 
-    def __repr__(self) -> str:
+    def _headline(self) -> str:
         sizes = pluralise(self.row_count, "row"), pluralise(len(self.items), "item")
-        return f"<Table of {sizes[0]}, {sizes[1]} and {pluralise(self.matrix.nnz, 'one')}>"
+        return f"{sizes[0]}, {sizes[1]} and {pluralise(self.matrix.nnz, 'one')}"
+
+    def _preview(self) -> pd.DataFrame:
+        return self.item_data.set_axis(self.items).assign(rows=self.counts).nlargest(10, "rows")
 
 
 def _lines(frame: pd.DataFrame, count: int, noun: str) -> pd.DataFrame:

@@ -13,7 +13,7 @@ def report(progress: Progress | None, done: float, text: str) -> None:
         raise Cancelled("The progress callback asked to stop.")
 
 
-def subtask(progress: Progress | None, index: int, total: int, text: str = "") -> Progress | None:
+def subtask(progress: Progress | None, index: float, total: float, text: str = "") -> Progress | None:
     """The callback for part `index` of `total` equal parts. `text` replaces the part's own."""
     if progress is None:
         return None

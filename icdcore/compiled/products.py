@@ -18,8 +18,13 @@ class Compressed(NamedTuple):
 
     @classmethod
     def of(cls, matrix: Sparse, dtype: Any) -> "Compressed":
+        return cls.pattern_of(matrix)._replace(values=matrix.data.astype(dtype, copy=False))
+
+    @classmethod
+    def pattern_of(cls, matrix: Sparse) -> "Compressed":
+        """For a matrix of ones, whose values no loop reads."""
         columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
-        return cls(matrix.indptr.astype(np.uint64), columns, matrix.data.astype(dtype, copy=False))
+        return cls(matrix.indptr.astype(np.uint64), columns, np.empty(0))
 
 
 def dense_product(
@@ -29,7 +34,7 @@ def dense_product(
     out = np.zeros((left.shape[0], right.shape[1]))
     parts = Compressed.of(left, float), Compressed.of(right, float)
     work = left.nnz * (1 + right.nnz // max(right.shape[0], 1))
-    parallel_spans(lambda *span: _fill(*parts, *span, least, out), len(out), 16 * work, progress)
+    parallel_spans(lambda start, stop: _fill(*parts, start, stop, least, out), len(out), 16 * work, progress)
     return out
 
 
@@ -37,7 +42,7 @@ def dense_product(
 def add_product(left: Compressed, row: int, right: Compressed, sums: Floats) -> None:
     """Add one row of `left @ right` to `sums`."""
     for position in range(left.starts[row], left.starts[row + 1]):
-        middle, factor = left.columns[position], left.values[position]
+        middle, factor = left.columns[position], np.float64(left.values[position])
         for other in range(right.starts[middle], right.starts[middle + 1]):
             sums[right.columns[other]] += factor * right.values[other]
 

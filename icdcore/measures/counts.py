@@ -1,18 +1,20 @@
 """Co-occurrence counts, which most measures start from."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from icdcore.common.arrays import Flags, Floats, Ints, Sparse
 from icdcore.common.errors import InputError, pluralise, quote_some
-from icdcore.common.progress import Progress
+from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.packing import item_totals
 from icdcore.compiled.pairs import count_pairs
 from icdcore.compiled.products import dense_product
 from icdcore.table import Table
 
 _MOST_PAIRS = 2**28
+_BLOCK_CELLS = 2**22
 
 
 def shared_rows(table: Table, progress: Progress | None = None) -> Ints:
@@ -48,6 +50,22 @@ class Counts:
         shared[np.arange(len(positions)), positions] = 0
         return shared
 
+    def in_blocks(self, positions: Ints, progress: Progress | None) -> Iterator[tuple[slice, Floats | Ints]]:
+        """`with_all`, a run of columns at a time, so that a wide catalogue takes little memory."""
+        size = len(self.table.items)
+        width = max(_BLOCK_CELLS // len(positions), len(positions))
+        if width >= size:
+            yield slice(0, size), self.with_all(positions, progress)
+            return
+        holders = self.holders[positions]
+        for start in range(0, size, width):
+            columns = slice(start, min(start + width, size))
+            part = subtask(progress, start / width, size / width)
+            shared = dense_product(holders, self.table.matrix[:, columns], part)
+            inside = np.flatnonzero((positions >= start) & (positions < columns.stop))
+            shared[inside, positions[inside] - start] = 0
+            yield columns, shared
+
     def met(self) -> Sparse:
         """Every pair that meets. It is symmetric, with an empty diagonal."""
         size = len(self.table.items)
@@ -65,6 +83,11 @@ class Counts:
     def company(self) -> Floats:
         """How many other items each item meets, with repeats."""
         return self.sums_over_rows(self.table.sizes - 1)
+
+    @property
+    def basket_sizes(self) -> Floats:
+        """The mean size of the rows that hold each item."""
+        return self.company / self.table.counts + 1
 
     def sums_over_rows(self, per_row: Floats | Ints) -> Floats:
         """For each item, the sum of `per_row` over the rows that hold it."""

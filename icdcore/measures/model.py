@@ -1,16 +1,19 @@
 """What a measure learnt from a table. Every measure is used through this one interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from icdcore.common.arrays import Floats, Ints
+from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_type, require_whole
 from icdcore.common.limits import MAX_DENSE_CONTEXT, MAX_ITEMS
 from icdcore.common.progress import Progress, subtask
+from icdcore.common.triangles import centred_gram
 from icdcore.compiled.threads import parallel_spans
 from icdcore.measures import confidence as grading
 from icdcore.measures.icd.run import Run
@@ -38,7 +41,7 @@ class Profiles:
     skips_pair: bool = False  # Whether columns A and B are left out of the pair (A, B).
 
 
-class Model(ABC):
+class Model(Displayed, ABC):
     """A measure is a subclass that takes `(table, progress, **parameters)` and defines `between`.
 
     The other methods follow from that one, and a measure overrides those that it can do better.
@@ -47,6 +50,8 @@ class Model(ABC):
     measure = ""
     parameters: Mapping[str, Any] = {}
     run: Run | None = None
+    standard = grading.Standard()
+    _chance: grading.ChanceLevels | None = None
 
     def __init__(self, table: Table, progress: Progress | None = None) -> None:
         self.table = table
@@ -87,18 +92,38 @@ class Model(ABC):
         positions = _chosen(self.table, items)
         codes = None if within is None else self.table.codes(within)
         found = self.nearest(positions, count, codes, subtask(progress, 0, 1 + confidence))
-        grades = self.grade(positions, found, subtask(progress, 1, 2)) if confidence else (None, None)
-        return Neighbours(self.table, self.measure, positions, *found, *grades, self.notes)
+        words, strength = (
+            self.grade(positions, found, subtask(progress, 1, 2)) if confidence else (None, None)
+        )
+        return Neighbours(
+            self.table,
+            self.measure,
+            positions,
+            found.positions,
+            found.distances,
+            words,
+            strength,
+            self._notes_for(positions),
+        )
 
     def grade(self, positions: Ints, found: Nearest, progress: Progress | None = None) -> tuple[Any, Floats]:
         """For the items `found` near those at `positions`: strong, fair or weak, and a strength up to 1."""
-        return grading.grade(self.chance(progress), self.table.counts, positions, found)
+        if self._chance is None:
+            self._chance = grading.chance_levels(self.table, self._best_in, self.standard.sample, progress)
+        likeness, closeness = self._likeness(positions, found)
+        return grading.grade(self._chance, positions, found, likeness, closeness, self.standard)
 
-    def chance(self, progress: Progress | None = None) -> grading.ChanceLevels:
-        """How near items come in shuffled copies of the table. It is worked out once."""
-        if "_chance" not in vars(self):
-            self._chance = grading.chance_levels(self.table, self._nearest_in, progress)
-        return self._chance
+    def vectors(self, dimensions: int = 32) -> Floats:
+        """A point for each item, by classical scaling with the most frequent items as landmarks."""
+        require_whole("dimensions", dimensions, 1)
+        landmarks = frequent_with(self.table)
+        among = self._result(landmarks, None).values
+        spreads, axes = np.linalg.eigh(centred_gram(among))
+        kept = np.flatnonzero(spreads > 1e-9 * spreads[-1] + 1e-18)[::-1][:dimensions]
+        projection, centre = axes[:, kept] / (-2 * np.sqrt(spreads[kept])), np.mean(among**2, axis=0)
+        everyone = np.arange(len(self.table.items))
+        blocks = np.array_split(everyone, 1 + len(everyone) // 1024)
+        return np.vstack([(self.between(block, landmarks) ** 2 - centre) @ projection for block in blocks])
 
     def profiles(self, positions: Ints) -> Profiles | None:
         """What explains the distances among these items, if the measure has a context."""
@@ -125,37 +150,59 @@ class Model(ABC):
         return {}
 
     def _square(self, positions: Ints, progress: Progress | None) -> Floats:
-        values = np.triu(self.between(positions, positions, progress), 1)
-        return values + values.T
+        return self.between(positions, positions, progress)
 
     def _result(self, positions: Ints, progress: Progress | None) -> Distances:
+        return self._labelled(positions, self._square(positions, progress))
+
+    def _labelled(self, positions: Ints, values: Floats, run: Run | None = None) -> Distances:
         names = [self.table.items[i] for i in positions]
-        values = self._square(positions, progress)
-        return Distances(values, names, self.measure, self.parameters, self.notes, self.run, self, positions)
+        return Distances(values, names, self.measure, self.parameters, self.notes, run, self, positions)
+
+    def _notes_for(self, positions: Ints) -> list[str]:
+        return self.notes
+
+    def _ruler(self, second: Ints) -> Callable[[Ints], Floats]:
+        """`between` for many calls with one `second`. It may add columns, and need not be 0 on itself."""
+        return lambda first: self.between(first, second)
 
     def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
-        everyone, ranks = np.arange(len(within)), self.table.name_ranks
+        asked = pd.Series(within[positions])
+        done = 0
+        for rows in asked[asked >= 0].groupby(asked).groups.values():
+            part = subtask(progress, done / len(rows), len(positions) / len(rows))
+            members = np.flatnonzero(within == asked[rows[0]])
+            found.positions[rows], found.distances[rows] = self._nearest_among(
+                positions[rows], members, found.positions.shape[1], part
+            )
+            done += len(rows)
+
+    def _nearest_among(self, own: Ints, members: Ints, count: int, progress: Progress | None) -> Nearest:
+        found, ruler, ranks = Nearest.empty(len(own), count), self._ruler(members), self.table.name_ranks
 
         def fill(start: int, stop: int) -> None:
-            own = positions[start:stop, None]
-            away = self.between(own[:, 0], everyone)
-            away[(own == everyone) | (within[own] != within) | (within[own] < 0)] = np.inf
-            found.fill(
-                slice(start, stop), np.arange(len(own) + 1) * len(within), everyone, away.ravel(), ranks
-            )
+            found.fill_from_block(start, own[start:stop], members, ruler(own[start:stop]), ranks)
 
-        cost, height = 256 * len(positions) * len(within), max(2**20 // len(within), 1)
-        parallel_spans(fill, len(positions), cost, progress, "Finding neighbours", height)
+        height = max(2**19 // len(members) // 8, 1) * 8
+        parallel_spans(fill, len(own), 64 * len(own) * len(members), progress, "Finding neighbours", height)
+        return found
 
-    def _nearest_in(self, table: Table, positions: Ints, progress: Progress | None) -> Nearest:
-        return self.refit(table, progress).nearest(positions, 1)
+    def _likeness(self, positions: Ints, found: Nearest) -> tuple[Floats, Floats]:
+        """What is held against chance, with a last axis for the kinds of evidence; a closeness up to 1."""
+        closeness = grading.contrast(self.nearest(positions, grading.FAR_RANK).distances, found.distances)
+        return closeness[..., None], closeness
+
+    def _best_in(self, table: Table, positions: Ints, progress: Progress | None) -> Floats:
+        """The highest `_likeness` that each of these items reaches in another table."""
+        away = self.refit(table, progress).nearest(positions, grading.FAR_RANK).distances
+        return grading.contrast(away, away[:, :1])
 
     def _smooth_space(self) -> SmoothSpace:
         columns = frequent_with(self.table)
-        return paper_space(self._square(columns, None), columns)
+        return paper_space(self._result(columns, None).values, columns)
 
-    def __repr__(self) -> str:
-        return f"<{self.measure} fitted on {pluralise(len(self.table.items), 'item')}>"
+    def _headline(self) -> str:
+        return f"{self.measure}, fitted on {pluralise(len(self.table.items), 'item')}."
 
 
 def model_of(fitted: Model | Distances) -> Model:

@@ -10,7 +10,7 @@ import pandas as pd
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import pluralise
-from icdcore.compiled.selection import keep_nearest
+from icdcore.compiled.selection import keep_nearest, keep_nearest_in_block
 from icdcore.table import Table
 
 STRONG, FAIR, WEAK = "strong", "fair", "weak"
@@ -29,6 +29,12 @@ class Nearest(NamedTuple):
     def fill(self, rows: slice, starts: Ints, candidates: Ints, distances: Floats, ranks: Ints) -> None:
         """Take the nearest of each row's run of candidates."""
         keep_nearest(starts, candidates, distances, ranks, self.positions[rows], self.distances[rows])
+
+    def fill_from_block(self, start: int, own: Ints, members: Ints, block: Floats, ranks: Ints) -> None:
+        """The same from the distances of the items `own` to the sorted `members`, which hold them too."""
+        block[np.arange(len(own)), np.searchsorted(members, own)] = np.inf
+        rows = slice(start, start + len(own))
+        keep_nearest_in_block(members, block, ranks, self.positions[rows], self.distances[rows])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

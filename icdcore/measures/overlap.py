@@ -77,7 +77,7 @@ class OverlapModel(Model):
         order = np.lexsort((ranks, table.counts, within))
         numbers = np.argsort(order).astype(np.uint32)
         rows = Compressed(table.matrix.indptr.astype(np.uint64), numbers[table.matrix.indices], np.empty(0))
-        holders = Compressed.of(self._shared.holders[order], np.int32)
+        holders = Compressed.pattern_of(self._shared.holders[order])
         codes = within[positions]
         spans = np.column_stack([np.searchsorted(within[order], codes, side) for side in ("left", "right")])
         spans[codes < 0] = 0

@@ -1,14 +1,14 @@
 """Cosine distance between rows of positive pointwise mutual information: the usual modern rival."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 from scipy import sparse
 
 from icdcore.common.arrays import Floats, Ints, Sparse
-from icdcore.common.limits import MAX_ITEMS
-from icdcore.common.progress import Progress, report, subtask
+from icdcore.common.progress import Progress
 from icdcore.compiled.products import dense_product
 from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import Counts, name_items
@@ -43,16 +43,9 @@ class Ppmi(Model):
         scores[scores < 1e-12] = 0  # Or scaling to length 1 would turn rounding into a context.
         return np.asarray(scores)
 
-    def _vectors(self, positions: Ints, progress: Progress | None = None) -> Floats:
-        shared = self._shared.with_all(positions, progress)
-        vectors = np.empty(shared.shape)
-
-        def fill(band: slice) -> None:
-            scores = self._scores(shared[band], positions[band, None], slice(None))
-            vectors[band] = scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300)
-
-        parallel_bands(fill, len(shared))
-        return vectors
+    def _vectors(self, positions: Ints) -> Floats:
+        scores = self._scores(self._shared.with_all(positions), positions[:, None], slice(None))
+        return np.asarray(scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300))
 
     @cached_property
     def _by_context(self) -> Sparse:
@@ -60,24 +53,27 @@ class Ppmi(Model):
         met = self._shared.met().tocoo()
         scores = self._scores(met.data, met.col, met.row)
         scores /= np.maximum(np.sqrt(np.bincount(met.col, scores**2, len(self._totals))), 1e-300)[met.col]
-        vectors = sparse.csr_array((scores, met.coords), met.shape)
+        vectors: Sparse = sparse.coo_array((np.asarray(scores), (met.row, met.col)), met.shape).tocsr()
         vectors.eliminate_zeros()
         return vectors
 
-    def _square(self, positions: Ints, progress: Progress | None) -> Floats:
-        if len(positions) * len(self._totals) > MAX_ITEMS**2:
-            return super()._square(positions, progress)
-        vectors = self._vectors(positions, subtask(progress, 0, 2))
-        report(progress, 0.6, "Comparing profiles")
-        values = _apart(vectors @ vectors.T)
-        np.fill_diagonal(values, 0)
-        return values
+    def _products(self, positions: Ints, columns: slice, shared: Floats | Ints) -> Floats:
+        scores = np.empty(shared.shape)
+
+        def fill(band: slice) -> None:
+            scores[band] = self._scores(shared[band], positions[band, None], columns)
+
+        parallel_bands(fill, len(shared))
+        return np.asarray(scores @ scores.T)
 
     def _result(self, positions: Ints, progress: Progress | None) -> Distances:
-        result = super()._result(positions, progress)
-        unrelated = positions[np.count_nonzero(result.values != 1, axis=1) == 1]
-        empty = unrelated[~self._vectors(unrelated).any(axis=1)]
-        return replace(result, notes=name_items(self.table, np.isin(range(len(self._totals)), empty), _EMPTY))
+        blocks = self._shared.in_blocks(positions, progress)
+        values = reduce(iadd, (self._products(positions, *block) for block in blocks))
+        lengths = np.sqrt(values.diagonal())
+        values /= np.maximum(lengths[:, None] * lengths, 1e-300)
+        np.fill_diagonal(_apart(values), 0)
+        empty = np.isin(np.arange(len(self._totals)), positions[lengths == 0])
+        return replace(self._labelled(positions, values), notes=name_items(self.table, empty, _EMPTY))
 
 
 def _apart(cosines: Floats) -> Floats:

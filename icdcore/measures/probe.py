@@ -1,15 +1,15 @@
 """Probe distance (Das, Mannila and Ronkainen, 1998)."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 from scipy import sparse
 
 from icdcore.common.arrays import Floats, Ints, Sparse
 from icdcore.common.errors import InputError
-from icdcore.common.limits import MAX_ITEMS
-from icdcore.common.progress import Progress, subtask
+from icdcore.common.progress import Progress
 from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded
@@ -43,7 +43,10 @@ class Probe(Model):
         profiles = sparse.csr_array(shared[:, self._probes] / self._counts[first, None])
         common = dense_product(profiles, self._by_probe, progress, least=True)[:, second]
         away = self._totals[first, None] + self._totals[second] - 2 * common
-        away -= self._own_part(shared[:, second], first, second)
+        probe, counts = self._is_probe, self._counts
+        away -= shared[:, second] * (
+            probe[first, None] / counts[second] + probe[second] / counts[first, None]
+        )
         return np.where((away < _ROUNDING) | (first[:, None] == second), 0, away)
 
     def profiles(self, positions: Ints) -> Profiles:
@@ -56,28 +59,26 @@ class Probe(Model):
         met = self._shared.met()[self._probes]
         return sparse.csr_array((met.data / self._counts[met.indices], met.indices, met.indptr), met.shape)
 
-    def _own_part(self, shared: Floats | Ints, first: Ints, second: Ints) -> Floats:
-        """With an item's own column at 0, column A adds P(A|B) to the pair (A, B), and column B P(B|A)."""
-        probe, counts = self._is_probe, self._counts
-        return shared * (probe[first, None] / counts[second] + probe[second] / counts[first, None])
-
     def _square(self, positions: Ints, progress: Progress | None) -> Floats:
-        count, width = len(positions), len(self._probes)
-        if count * len(self._counts) > MAX_ITEMS**2:
-            return super()._square(positions, progress)
-        shared = self._shared.with_all(positions, subtask(progress, 0, 2))
-        vectors, values = padded(count, width, np.float64), np.empty((count, count))
+        parts = (self._part(positions, *block) for block in self._shared.in_blocks(positions, progress))
+        values = reduce(iadd, parts)
+        values[values < _ROUNDING] = 0
+        return values
+
+    def _part(self, positions: Ints, columns: slice, shared: Floats | Ints) -> Floats:
+        """What the probes among these columns add to each distance."""
+        count, counts, is_probe = len(positions), self._counts[positions], self._is_probe[columns]
+        vectors, part = padded(count, len(is_probe), np.float64), np.empty((count, count))
+        inside = (positions >= columns.start) & (positions < columns.stop)
+        places = np.where(inside, positions - columns.start, 0)
 
         def divide(band: slice) -> None:
-            counts = self._counts[positions[band], None]
-            np.divide(shared[band].take(self._probes, axis=1), counts, vectors[band, :width])
-
-        def leave_out_pair(band: slice) -> None:
-            rest = values[band]
-            rest -= self._own_part(shared[band].take(positions, axis=1), positions[band], positions)
-            rest[rest < _ROUNDING] = 0
+            np.multiply(shared[band], is_probe / counts[band, None], vectors[band, : len(is_probe)])
 
         parallel_bands(divide, count)
-        cityblock(vectors, values, subtask(progress, 1, 2, "Comparing profiles"))
-        parallel_bands(leave_out_pair, count)
-        return values
+        cityblock(vectors, part)
+        # With an item's own column at 0, column B added P(B|A) to the pair (A, B), and column A P(A|B).
+        own = vectors[:count].take(places, axis=1)
+        own *= inside
+        parallel_bands(lambda band: np.subtract(part[band], own[band] + own[:, band].T, part[band]), count)
+        return part

@@ -8,7 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 import icdcore
 from icdcore import Cancelled, Table
 from icdcore.analysis.evaluation.quality import group_score, twin_test
-from icdcore.measures.matrix import pair_positions
+from icdcore.common.triangles import pair_positions
+from icdcore.measures import restore
 from icdcore.reading import read_groups
 from icdcore.samples import supermarket
 from tests import naive_balanced
@@ -42,21 +43,36 @@ def baskets_of(table):
 @given(small_baskets, st.integers(1, 4))
 def test_matches_the_literal_version(baskets, iterations):
     table = Table.from_baskets(baskets)
-    expected = naive_balanced.balanced_icd(baskets, table.items, iterations)
+    expected = naive_balanced.balanced_icd(table.matrix.toarray(), iterations)
     np.testing.assert_allclose(balanced(table, iterations=iterations).values, expected, atol=1e-6)
 
 
-def test_matches_the_literal_version_in_single_precision():
-    table = random_table(0, 150, 70, 0.06)
-    result = balanced(table, iterations=3)
-    assert result.model.profiles(result.positions).vectors.dtype == np.float32
-    expected = naive_balanced.balanced_icd(baskets_of(table), table.items, 3)
-    np.testing.assert_allclose(result.values, expected, atol=2e-5)
+@pytest.mark.parametrize("seed", range(6))
+def test_matches_the_literal_version_where_every_cut_bites(seed, monkeypatch):
+    cuts = 12, 9, 7, 4
+    names = "contexts.PROFILE_ENTRIES", "contexts.COLUMN_ENTRIES", "likeness.CANDIDATES", "graph.LINKS"
+    for name, cut in zip(names, cuts, strict=True):
+        monkeypatch.setattr(f"icdcore.measures.balanced.{name}", cut)
+    random = np.random.default_rng(seed)
+    owners = random.integers(90, size=250)
+    tastes = random.random((90, 30)) < 0.2
+    table = Table.from_matrix(random.random((250, 30)) < 0.01 + 0.4 * tastes[owners])
+    owners = owners if seed % 2 else None
+    expected = naive_balanced.balanced_icd(table.matrix.toarray(), 3, owners=owners, cuts=cuts)
+    result = balanced(table.with_row_data(customers=owners), iterations=3)
+    np.testing.assert_allclose(result.values, expected, atol=1e-6)
+
+
+def test_the_themes_of_a_larger_table_are_close_to_the_exact_ones():
+    shop = supermarket(0)
+    exact = naive_balanced.contexts(shop.matrix.toarray().astype(float), 192, 1000)[1]
+    themes = icdcore.fit(shop).circle.graph.themes
+    assert np.corrcoef((themes @ themes.T).ravel(), (exact @ exact.T).ravel())[0, 1] > 0.99
 
 
 def test_matches_the_literal_version_with_another_kernel():
     table = random_table(1, 60, 12, 0.3)
-    expected = naive_balanced.balanced_icd(baskets_of(table), table.items, 3, lambda x: 1 / (1 + 5 * x))
+    expected = naive_balanced.balanced_icd(table.matrix.toarray(), 3, lambda x: 1 / (1 + 5 * x))
     result = balanced(table, kernel="inverse", sharpness=5, iterations=3)
     np.testing.assert_allclose(result.values, expected, atol=1e-6)
 
@@ -64,7 +80,8 @@ def test_matches_the_literal_version_with_another_kernel():
 @pytest.mark.parametrize("items", [12, 500])
 def test_is_the_euclidean_distance_between_the_profiles(items):
     result = balanced(random_table(2, 900, items, 4 / items))
-    vectors = result.model.profiles(result.positions).vectors.astype(float)
+    parts = result.model.circle.points
+    vectors = np.hstack([parts.neighbourhoods.toarray(), parts.themes])
     points = np.hstack([vectors, np.diag(np.sqrt(1 - (vectors**2).sum(axis=1)))])
     np.testing.assert_allclose(result.values, squareform(pdist(points)), atol=1e-5)
     np.testing.assert_array_equal(result.values, result.values.T)
@@ -169,6 +186,46 @@ def test_rare_items_do_not_fill_the_top_of_lists():
     real = len(shop.items)
     assert np.max(pair_positions(np.argsort(result.condensed())[:30], len(result))) < real
     assert max(result.nearest(item)[:3].max() for item in range(real)) < real
+
+
+def rivals(guests=0):
+    """Each customer buys one kind of thing a trip, so only the customers tell that a1 is like a2."""
+    random = np.random.default_rng(0)
+    rows = [
+        ([f"{'abcdefgh'[customer % 8]}{random.integers(3)}", f"staple {random.integers(6)}"], customer)
+        for customer in range(400)
+        for _ in range(5)
+    ]
+    items = sorted({item for basket, _ in rows for item in basket})
+    rows += [(random.choice(items, 2), "guest") for _ in range(guests)]
+    return Table.from_baskets([basket for basket, _ in rows], customers=[str(owner) for _, owner in rows])
+
+
+@pytest.mark.parametrize("guests", [0, 1500])
+def test_who_buys_an_item_on_other_trips_finds_its_rivals(guests):
+    table = rivals(guests)
+    frame = icdcore.neighbours(table, count=2, items=[i for i in table.items if "staple" not in i]).to_frame()
+    assert (frame["item"].str[0] == frame["neighbour"].str[0]).all()
+    assert (frame["confidence"] == "strong").all()
+
+
+def test_names_have_no_say():
+    shop = supermarket(0)
+    renamed = Table.from_matrix(shop.matrix, [str(-number) for number in range(len(shop.items))])
+    np.testing.assert_array_equal(balanced(renamed).values, balanced(shop).values)
+
+
+def test_a_stored_state_gives_the_same_numbers_and_damage_is_refused():
+    table = rivals()
+    model = icdcore.fit(table)
+    frame = model.neighbours().to_frame()
+    state = model.state()
+    assert restore(table, "balanced-icd", {}, state).neighbours().to_frame().equals(frame)
+    for name, values in state.items():
+        for damaged in values[:-1].ravel()[:0], np.full_like(values, -9):
+            if name in ("starts", "others", "trust", "inputs", "companions") or not damaged.size:
+                with pytest.raises(ValueError):
+                    restore(table, "balanced-icd", {}, state | {name: damaged})
 
 
 def test_can_be_cancelled():

@@ -70,7 +70,7 @@ def test_icd_on_a_large_table_runs_on_the_chosen_and_the_most_frequent(monkeypat
     result = icdcore.distances(table, "icd", items=rare)
     expected = icdcore.distances(table.keep(top=27, always=rare), "icd").subset(rare)
     np.testing.assert_allclose(result.values, expected.values)
-    assert any("30 items" in note for note in result.notes)
+    assert any("30 of the" in note for note in result.notes)
     assert not icdcore.distances(table, "icd").notes
 
 

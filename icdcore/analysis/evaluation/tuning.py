@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from icdcore.common.arrays import Floats
 from icdcore.common.errors import InputError
+from icdcore.measures.icd.iterated import Iterated
 from icdcore.measures.icd.run import Run
 from icdcore.measures.matrix import Distances
 
@@ -29,10 +31,14 @@ def run_of(result: Distances) -> Run:
     return result.run
 
 
+def _iterated(result: Distances) -> Iterated:
+    run_of(result)
+    return cast(Iterated, result.model)
+
+
 def kernel_view(result: Distances) -> KernelView:
     run = run_of(result)
-    rows = min(len(result), 1 + 2**18 // len(result))
-    seen = run.step.kernel_input(result.values[:rows])[~np.eye(rows, len(result), dtype=bool)]
+    seen, title = _iterated(result).kernel_inputs(result), _iterated(result).input_title
     seen = seen[np.isfinite(seen)]
     reach = (float(np.quantile(seen[:: 1 + len(seen) // 9973], 0.98)) * 1.1 if len(seen) else 0) or 1.0
     counts, edges = np.histogram(seen, 48, (0, reach))
@@ -41,12 +47,13 @@ def kernel_view(result: Distances) -> KernelView:
     with np.errstate(over="ignore"):
         heights = run.kernel(x * run.sharpness)
     shares = np.maximum(counts, 1e-9) / max(len(seen), 1)
-    return KernelView(edges, shares, x, heights / heights[0], run.step.input_title)
+    return KernelView(edges, shares, x, heights / heights[0], title)
 
 
 def weights_of(result: Distances, item: str) -> pd.Series:
     """g_A: where the item's weight went in the last iteration, largest first. It adds up to 1."""
-    weights = pd.Series(run_of(result).g[result.position(item)].astype(float), result.items)
+    model = _iterated(result)
+    weights = model.shares_of(model.table.position(item), result.positions)
     return weights.sort_values(ascending=False, kind="stable")
 
 

@@ -1,21 +1,17 @@
-"""Iterated Contextual Distances (Das and Mannila, 2000), and this project's balanced form of them."""
+"""Iterated Contextual Distances (Das and Mannila, 2000), and what its balanced form shares with it."""
 
 from typing import Any
 
+from icdcore.common.limits import MAX_DENSE_CONTEXT
 from icdcore.measures.icd.kernels import resolve_kernel
 from icdcore.measures.registry import MEASURES
 
 
-def step_of(measure: str) -> Any:
-    return MEASURES[measure].load().step
-
-
 def default_kernel(measure: str) -> str:
-    return str(step_of(measure).default_kernel)
+    return str(MEASURES[measure].load().default_kernel)
 
 
 def auto_sharpness(measure: str, item_count: int, kernel: Any = None) -> float:
     """The number that `sharpness="auto"` stands for."""
-    step = step_of(measure)
-    kernel = resolve_kernel(step.default_kernel if kernel is None else kernel)
-    return float(step.auto_sharpness(kernel, min(item_count, 2000)))
+    kernel = resolve_kernel(default_kernel(measure) if kernel is None else kernel)
+    return float(MEASURES[measure].load().auto_sharpness(kernel, min(item_count, MAX_DENSE_CONTEXT)))

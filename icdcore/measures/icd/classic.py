@@ -1,51 +1,159 @@
-"""The paper's step: section 2.3 of Das and Mannila, with K applied to sharpness × distance."""
+"""The paper's ICD: section 2.3 of Das and Mannila, with K applied to sharpness × distance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from icdcore.common.arrays import Floats
-from icdcore.common.progress import Progress, subtask
+from icdcore.common.arrays import Floats, Ints
+from icdcore.common.errors import InputError
+from icdcore.common.limits import MAX_ITEMS
+from icdcore.common.progress import Progress, at_the_start, subtask
 from icdcore.compiled.cityblock import cityblock
-from icdcore.compiled.smoothing import smoothed_sums
+from icdcore.compiled.packing import RowBlock, pack_rows
+from icdcore.compiled.smoothing import padded, smoothed_sums
 from icdcore.compiled.threads import parallel_bands
+from icdcore.measures.counts import Counts
+from icdcore.measures.icd.iterated import Iterated
+from icdcore.measures.icd.iteration import iterate
 from icdcore.measures.icd.kernels import Kernel, half_weight_sharpness, paper_shares
-from icdcore.measures.icd.run import Profiles
-from icdcore.measures.icd.step import Step
+from icdcore.measures.icd.run import Run
+from icdcore.measures.icd.starts import first_distances
+from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Profiles, frequent_with
+from icdcore.measures.nearest import Nearest
+from icdcore.measures.row_spaces import PaperSpace, SmoothSpace
+from icdcore.table import Table
 
 _ALL_ALIKE = "All items have the same centroid, so every distance is 0."
 
 
-class ClassicStep(Step):
-    default_kernel = "inverse"
+class PaperCircle:
+    """It reuses its arrays, so each turn overwrites `g` and the centroids of the turn before."""
 
-    @staticmethod
-    def auto_sharpness(kernel: Kernel, item_count: int) -> float:
-        return half_weight_sharpness(kernel, item_count)
+    def __init__(self, blocks: Sequence[RowBlock], counts: Floats, kernel: Kernel, sharpness: float) -> None:
+        self._blocks, self._counts, self.kernel, self.sharpness = blocks, counts, kernel, sharpness
+        self.g, self.centroids = (padded(len(counts), len(counts), counts.dtype) for _ in range(2))
+        self.scale = 1.0
 
-    @staticmethod
-    def kernel_input(distances: Floats) -> Floats:
-        return distances
+    def turn(self, values: Floats, out: Floats, progress: Progress | None) -> None:
+        count, sums = len(values), self.centroids
 
-    def spread(self, distances: Floats, uninformed: bool) -> None:
-        def fill(band: slice) -> None:
-            shares = paper_shares(distances[band], self.kernel, self.sharpness)
+        def spread(band: slice) -> None:
+            shares = paper_shares(values[band], self.kernel, self.sharpness)
             # A fast-falling kernel leaves denormal numbers, which would slow the pass a hundredfold.
-            np.maximum(shares, 1e-30, out=self.g[band, : self.count], casting="unsafe")
+            np.maximum(shares, 1e-30, out=self.g[band, :count], casting="unsafe")
 
-        parallel_bands(fill, self.count)
-
-    def compare(self, out: Floats, progress: Progress | None) -> Profiles:
-        smoothed_sums(self.blocks, self.g, self.sums, subtask(progress, 0, 2))
-        counts = self.table.counts.astype(self.dtype)
-        parallel_bands(
-            lambda band: np.divide(self.sums[band], counts[band, None], self.sums[band]), self.count
-        )
-        centroids = self.sums[: self.count, : self.count]
-        cityblock(self.sums, out, subtask(progress, 1, 2))
+        parallel_bands(spread, count)
+        smoothed_sums(self._blocks, self.g, sums, subtask(progress, 0, 2))
+        parallel_bands(lambda band: np.divide(sums[band], self._counts[band, None], sums[band]), count)
+        cityblock(sums, out, subtask(progress, 1, 2))
 
         # The paper's "average pairwise distance" counts all m² cells, the diagonal too.
-        mean = sum(parallel_bands(lambda band: out[band].sum(axis=1).sum(dtype=float), self.count)) / out.size
-        only_rounding = mean < 8 * np.finfo(self.dtype).eps * centroids[0].sum()
-        self.notes = [_ALL_ALIKE] if only_rounding else []
-        scale = 0.0 if only_rounding else float(1 / mean)
-        parallel_bands(lambda band: np.multiply(out[band], scale, out[band]), self.count)
-        return Profiles(centroids, "mean of the item's smoothed rows", scale=scale)
+        mean = sum(parallel_bands(lambda band: out[band].sum(axis=1).sum(dtype=float), count)) / out.size
+        only_rounding = mean < 8 * np.finfo(out.dtype).eps * sums[0].sum()
+        self.scale = 0.0 if only_rounding else float(1 / mean)
+        parallel_bands(lambda band: np.multiply(out[band], self.scale, out[band]), count)
+
+    def snapshot(self, values: Floats) -> Floats:
+        return values.copy()
+
+
+class _Solved(NamedTuple):
+    kept: Ints  # The items that it ran on.
+    run: Run
+    centroids: Floats
+    scale: float
+    notes: list[str]
+
+    def places(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.kept, positions)
+
+
+class Icd(Iterated):
+    """It needs every pair, so on a large table it runs on the chosen items and the most frequent others."""
+
+    default_kernel, input_title = "inverse", "distance"
+    auto_sharpness = staticmethod(half_weight_sharpness)
+
+    def __init__(self, table: Table, progress: Progress | None, **settings: Any) -> None:
+        super().__init__(table, **settings)
+        self._recent: list[_Solved] = []
+        if len(frequent_with(table)) == len(table.items):
+            solved = self._solved(None, progress)
+            self.run, self.notes = solved.run, solved.notes
+
+    def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
+        solved = self._solved(np.union1d(first, second), progress)
+        return np.asarray(solved.run.values[np.ix_(solved.places(first), solved.places(second))])
+
+    def profiles(self, positions: Ints) -> Profiles:
+        solved = self._solved(positions, None)
+        centroids = solved.centroids[solved.places(positions)]
+        return Profiles(centroids, solved.kept, "mean of the item's smoothed rows", scale=solved.scale)
+
+    def kernel_inputs(self, result: Distances) -> Floats:
+        rows = min(len(result), 1 + 2**18 // len(result))
+        return result.values[:rows][~np.eye(rows, len(result), dtype=bool)]
+
+    def shares_of(self, position: int, beside: Ints) -> "pd.Series[float]":
+        solved = self._solved(np.append(beside, position), None)
+        shares = solved.run.g[np.searchsorted(solved.kept, position)]
+        return pd.Series(shares.astype(float), [self.table.items[i] for i in solved.kept])
+
+    def _result(self, positions: Ints, progress: Progress | None) -> Distances:
+        solved = self._solved(positions, progress)
+        run = solved.run.among(solved.places(positions))
+        return replace(self._labelled(positions, run.values, run), notes=solved.notes)
+
+    def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
+        solved = self._solved(positions, progress)
+        away, codes = solved.run.values[solved.places(positions)], within[positions, None]
+        away[(codes != within[solved.kept]) | (codes < 0)] = np.inf
+        found.fill_from_block(0, positions, solved.kept, away, self.table.name_ranks)
+
+    def _notes_for(self, positions: Ints) -> list[str]:
+        return self._solved(positions, None).notes
+
+    def _smooth_space(self) -> SmoothSpace:
+        solved = self._solved(None, None)
+        return PaperSpace(solved.run.g, solved.kept, solved.scale)
+
+    def _solved(self, chosen: Ints | None, progress: Progress | None) -> _Solved:
+        kept = frequent_with(self.table, chosen)
+        solved = next((each for each in self._recent if np.array_equal(each.kept, kept)), None)
+        solved = solved or self._solve(kept, progress)
+        self._recent = [solved, *(each for each in self._recent if each is not solved)][:2]
+        return solved
+
+    def _solve(self, kept: Ints, progress: Progress | None) -> _Solved:
+        count, settings, whole = len(kept), self.settings, len(kept) == len(self.table.items)
+        if count > MAX_ITEMS:
+            raise InputError(
+                f"ICD needs every pair, so it takes at most {MAX_ITEMS:,} items, and here are {count:,}. "
+                "Choose some of them, or use Balanced ICD."
+            )
+        settings.require_room(count**2)
+        table = self.table if whole else self.table.take_items(kept)
+        # Single precision is twice as fast, and right to about 1e-6. Small tables have no need of it.
+        dtype = np.float64 if count <= 64 or settings.tolerance < 1e-5 else np.float32
+        blocks = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts, at_the_start(progress))
+        sharpness = self._sharpness(count)
+        circle, values, run = iterate(
+            lambda: PaperCircle(blocks, table.counts.astype(dtype), self.kernel, sharpness),
+            lambda random: first_distances(settings.start, table.items, random, dtype),
+            settings,
+            progress,
+        )
+        run = run.drawn(
+            np.asarray, values.astype(float), circle.g[:count, :count], Counts(table).basket_sizes
+        )
+        notes = [*([] if circle.scale else [_ALL_ALIKE]), *run.notes]
+        if not whole:
+            notes.append(
+                f"ICD needs every pair, so it ran on {count:,} of the {len(self.table.items):,} items: "
+                "the chosen ones and the most frequent."
+            )
+        return _Solved(kept, run, circle.centroids[:count, :count], circle.scale, notes)

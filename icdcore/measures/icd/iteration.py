@@ -1,160 +1,133 @@
-"""The one loop behind `icd` and `balanced-icd`."""
+"""The one loop behind `icd` and `balanced-icd`, and its settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from icdcore.common.arrays import Floats
-from icdcore.common.errors import InputError, require_whole
-from icdcore.common.progress import Progress, at_the_start, report, subtask
-from icdcore.compiled.packing import RowBlock, pack_rows
-from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.icd.kernels import resolve_kernel
-from icdcore.measures.icd.run import Profiles, Run
-from icdcore.measures.icd.starts import Ends, first_distances
-from icdcore.measures.icd.step import Step
-from icdcore.measures.matrix import Distances
-from icdcore.table import Table
+from icdcore.common.errors import InputError, require_choice, require_whole
+from icdcore.common.progress import Progress, report, subtask
+from icdcore.compiled.threads import parallel_spans
+from icdcore.measures.icd.kernels import Kernel
+from icdcore.measures.icd.run import Run
+from icdcore.measures.icd.starts import Ends
 
 TOLERANCE = 1e-3
 SHARPNESS_RANGE = 1e-3, 1e9
 _MOST_KEPT_CELLS = 2**29
 
 
-def iterate(
-    step_type: type[Step],
-    table: Table,
-    progress: Progress | None,
-    kernel: Any = None,
-    sharpness: float | str = "auto",
-    iterations: int | None = None,
-    tolerance: float = TOLERANCE,
-    max_iterations: int = 100,
-    start: Any = None,
-    starts: int = 1,
-    seed: int = 0,
-    keep_steps: bool = False,
-) -> tuple[Distances, Profiles]:
-    count = len(table.items)
-    limit = max_iterations if iterations is None else iterations
-    require_whole("max_iterations" if iterations is None else "iterations", limit, 1)
-    require_whole("starts", starts, 1)
-    require_whole("seed", seed, 0)
-    if not isinstance(tolerance, Real) or not 0 < tolerance < np.inf:
-        raise InputError(f"tolerance is {tolerance!r}. Give a positive number, such as {TOLERANCE}.")
-    if start is None:
-        start = "random" if starts > 1 else "equal"
-    if starts > 1 and not (isinstance(start, str) and start == "random"):
-        raise InputError(f"starts is {starts}, but only random starts differ. Leave start out.")
-    if ((limit + 1) * bool(keep_steps) + starts - 1) * count**2 > _MOST_KEPT_CELLS:
-        raise InputError(
-            f"So many matrices of {count:,} items need over 2 GB. Keep fewer items, or run fewer."
-        )
-    kernel = resolve_kernel(step_type.default_kernel if kernel is None else kernel)
-    sharpness = _sharpness(sharpness, step_type, kernel, count)
+@dataclass(frozen=True)
+class Settings:
+    """The parameters of an iterated measure."""
 
-    # Single precision is twice as fast, and right to about 1e-6. Small tables have no need of it.
-    dtype = np.float64 if count <= 64 or tolerance < 1e-5 else np.float32
-    blocks = pack_rows(table.matrix.indptr, table.matrix.indices, table.counts, at_the_start(progress))
-    basket_sizes = _mean_basket_sizes(blocks, table)
-    random, ends = np.random.default_rng(seed), Ends(tolerance)
+    kernel: Any = None  # The measure's own.
+    sharpness: float | str = "auto"
+    iterations: int | None = None
+    tolerance: float = TOLERANCE
+    max_iterations: int = 100
+    start: Any = None  # Equal distances for one start, and random ones for several.
+    starts: int = 1
+    seed: int = 0
+    keep_steps: bool = False
+
+    def __post_init__(self) -> None:
+        require_whole("max_iterations" if self.iterations is None else "iterations", self.limit, 1)
+        require_whole("starts", self.starts, 1)
+        require_whole("seed", self.seed, 0)
+        if not isinstance(self.tolerance, Real) or not 0 < self.tolerance < np.inf:
+            raise InputError(f"tolerance is {self.tolerance!r}. Give a positive number, such as {TOLERANCE}.")
+        if self.start is None:
+            vars(self)["start"] = "random" if self.starts > 1 else "equal"
+        if isinstance(self.start, str):
+            require_choice("start", self.start, ("equal", "random"))
+        if self.starts > 1 and not (isinstance(self.start, str) and self.start == "random"):
+            raise InputError(f"starts is {self.starts}, but only random starts differ. Leave start out.")
+        (low, high), given = SHARPNESS_RANGE, self.sharpness
+        if not (
+            given == "auto" if isinstance(given, str) else isinstance(given, Real) and low <= given <= high
+        ):
+            raise InputError(f"sharpness is {given!r}. Give 'auto', or a number from {low:g} to {high:g}.")
+
+    @property
+    def limit(self) -> int:
+        return self.max_iterations if self.iterations is None else self.iterations
+
+    def require_room(self, cells: int) -> None:
+        """For the steps and the ends that are kept, at so many cells each."""
+        if ((self.limit + 1) * bool(self.keep_steps) + self.starts - 1) * cells > _MOST_KEPT_CELLS:
+            raise InputError("So many kept steps or starts need over 2 GB. Keep fewer items, or run fewer.")
+
+
+class Circle(Protocol):
+    """What differs between the two measures: one turn from distances to distances."""
+
+    kernel: Kernel
+    sharpness: float
+
+    def turn(self, values: Floats, out: Floats, progress: Progress | None) -> None: ...
+
+    def snapshot(self, values: Floats) -> Any:
+        """What to keep of the distances `values`: those of the last turn, or before any, of the start."""
+
+
+def iterate(
+    make: Callable[[], Circle],
+    first: Callable[[np.random.Generator], Floats],
+    settings: Settings,
+    progress: Progress | None,
+) -> tuple[Any, Floats, Run]:
+    """The best start's circle, its last distances, and the record, whose steps and ends are snapshots."""
+    random, ends = np.random.default_rng(settings.seed), Ends(settings.tolerance)
     histories: list[list[float]] = []
-    for number in range(starts):
-        step = step_type(table, blocks, kernel, sharpness, dtype)
-        values, profiles, history, steps = _turn(
-            step,
-            first_distances(start, table.items, random, dtype),
-            isinstance(start, str) and start == "equal",
-            limit,
-            tolerance if iterations is None else 0,
-            keep_steps,
-            subtask(progress, number, starts),
+    for number in range(settings.starts):
+        circle = make()
+        values, history, steps = _go_round(
+            circle, first(random), settings, subtask(progress, number, settings.starts)
         )
         histories.append(history)
-        if starts == 1 or ends.add(number, values, history):
-            best = step, values, profiles, history, steps
-
-    step, values, profiles, history, steps = best
-    values = _in_double_precision(values)
-    run = Run(
-        history=history,
-        stopped_by="count" if iterations is not None else "tolerance" if history[-1] < tolerance else "limit",
-        tolerance=tolerance,
-        sharpness=sharpness,
-        kernel=kernel,
-        step=step_type,
-        values=values,
-        g=step.g[:count, :count],
-        basket_sizes=basket_sizes,
-        steps=steps,
-        histories=histories,
-        fixed_points=ends.ranked(),
-    )
-    notes = [*step.notes, *([] if run.converged else [run.sentence])]
-    if len(run.fixed_points) > 1:
-        notes.append(
-            f"{starts} starts ended on {len(run.fixed_points)} points. This has the largest variance."
-        )
-    return Distances(values, table.items, notes=notes, run=run), profiles
+        if settings.starts == 1 or ends.add(number, values, history, circle.snapshot(values)):
+            best = circle, values, history, steps
+    circle, values, history, steps = best
+    return circle, values, record(circle, settings, history, histories, steps, ends.ranked())
 
 
-def _turn(
-    step: Step,
-    values: Floats,
-    equal: bool,
-    limit: int,
-    tolerance: float,
-    keep: bool,
-    progress: Progress | None,
-) -> tuple[Floats, Profiles, list[float], list[Floats]]:
-    """Go round the circle until the change is under `tolerance`, or `limit` times."""
+def record(circle: Circle, settings: Settings, history: list[float], *kept: Any) -> Run:
+    exact = settings.iterations is not None
+    stopped_by: Any = "count" if exact else "tolerance" if history[-1] < settings.tolerance else "limit"
+    return Run(history, stopped_by, settings.tolerance, circle.sharpness, circle.kernel, *kept)
+
+
+def _go_round(
+    circle: Circle, values: Floats, settings: Settings, progress: Progress | None
+) -> tuple[Floats, list[float], list[Any]]:
+    """Until the change is under the tolerance, or as often as was asked."""
+    tolerance = settings.tolerance if settings.iterations is None else 0
     history: list[float] = []
-    steps = [values.copy()] if keep else []
+    steps = [circle.snapshot(values)] if settings.keep_steps else []
     previous = np.empty_like(values)
     while True:
         done = len(history)
         # The end is unknown when a tolerance decides it, so the bar closes in on it.
-        turn = subtask(progress, done, done + 4 if tolerance else limit, f"Iteration {done + 1}")
-        step.spread(values, uninformed=equal and not history)
+        turn = subtask(progress, done, done + 4 if tolerance else settings.limit, f"Iteration {done + 1}")
         values, previous = previous, values
-        profiles = step.compare(values, turn)
-        history.append(_largest_change(values, previous))
+        circle.turn(previous, values, turn)
+        history.append(_largest_change(values.ravel(), previous.ravel()))
         if not np.isfinite(history[-1]):
             raise InputError("The kernel gave weights that are not finite. Check it, or lower the sharpness.")
-        if keep:
-            steps.append(values.copy())
+        if settings.keep_steps:
+            steps.append(circle.snapshot(values))
         report(turn, 1, "")
-        if history[-1] < tolerance or len(history) == limit:
-            return values, profiles, history, steps
+        if history[-1] < tolerance or len(history) == settings.limit:
+            return values, history, steps
 
 
 def _largest_change(new: Floats, old: Floats) -> float:
-    def largest(band: slice) -> float:
-        change = np.subtract(new[band], old[band], out=old[band])
+    def largest(start: int, stop: int) -> float:
+        change = np.subtract(new[start:stop], old[start:stop], out=old[start:stop])
         return float(np.maximum(change.max(), -change.min()))
 
-    return float(np.max(parallel_bands(largest, len(new))))
-
-
-def _in_double_precision(values: Floats) -> Floats:
-    wide = np.empty(values.shape)
-    parallel_bands(lambda band: np.copyto(wide[band], values[band]), len(values))
-    return wide
-
-
-def _sharpness(sharpness: float | str, step_type: type[Step], kernel: Any, count: int) -> float:
-    if isinstance(sharpness, str) and sharpness == "auto":
-        return step_type.auto_sharpness(kernel, count)
-    low, high = SHARPNESS_RANGE
-    if not isinstance(sharpness, Real) or not low <= float(sharpness) <= high:
-        raise InputError(f"sharpness is {sharpness!r}. Give 'auto', or a number from {low:g} to {high:g}.")
-    return float(sharpness)
-
-
-def _mean_basket_sizes(blocks: Sequence[RowBlock], table: Table) -> Floats:
-    totals = np.zeros(len(table.items))
-    for block in blocks:
-        totals += block.item_totals(np.diff(block.starts) * block.weights, len(totals))
-    return totals / table.counts
+    return float(np.max(parallel_spans(largest, len(new), 16 * len(new), longest=2**17), initial=0))

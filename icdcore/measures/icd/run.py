@@ -1,5 +1,6 @@
 """The record of an iteration: how it went, why it stopped, and what it ended on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -13,13 +14,8 @@ from icdcore.measures.icd.collapse import Collapse, check_collapse
 from icdcore.measures.icd.kernels import Kernel
 
 
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    vectors: Floats
-    unit: str
-    power: int = 1
-    scale: float = 1.0
-    squared: bool = False
+def _no_items() -> Floats:
+    return np.zeros((0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +34,14 @@ class Run(Plottable):
     stopped_by: Literal["tolerance", "count", "limit"]
     tolerance: float
     sharpness: float
-    kernel: Kernel = field(repr=False)
-    step: Any = field(repr=False)
-    values: Floats = field(repr=False)
-    g: Floats = field(repr=False)  # g[A, B]: the smoothing that the last iteration used.
-    basket_sizes: Floats = field(repr=False)  # The mean size of the rows that hold each item.
-    steps: list[Floats] = field(repr=False)  # With `keep_steps`: the start, then every iterate.
-    histories: list[list[float]] = field(repr=False)  # One for each start.
-    fixed_points: list[FixedPoint]  # For several starts; the chosen one first.
+    kernel: Kernel
+    histories: list[list[float]]  # One for each start.
+    steps: list[Any] = field(default_factory=list)  # With `keep_steps`: the start, then every iterate.
+    fixed_points: list[FixedPoint] = field(default_factory=list)  # For several starts; the chosen one first.
+    # A result's run has these too, for the result's items.
+    values: Floats = field(default_factory=_no_items)
+    g: Floats = field(default_factory=_no_items)  # g[A, B]: the smoothing that the last iteration used.
+    basket_sizes: Floats = field(default_factory=_no_items)  # The mean size of the rows that hold each item.
 
     @property
     def iterations(self) -> int:
@@ -65,18 +61,26 @@ class Run(Plottable):
             f"Not converged: stopped {cause}, with a last change of {change} (tolerance {self.tolerance:g})."
         )
 
+    @property
+    def notes(self) -> list[str]:
+        notes = [] if self.converged else [self.sentence]
+        if len(self.fixed_points) > 1:
+            ends = f"{len(self.histories)} starts ended on {len(self.fixed_points)} points"
+            notes.append(f"{ends}. This has the largest variance.")
+        return notes
+
+    def drawn(self, draw: Callable[[Any], Floats], values: Floats, g: Floats, basket_sizes: Floats) -> "Run":
+        """The record for some items. `draw` turns a kept step or end into their matrix."""
+        ends = [replace(point, values=draw(point.values)) for point in self.fixed_points]
+        steps = [draw(step) for step in self.steps]
+        return replace(self, steps=steps, fixed_points=ends, values=values, g=g, basket_sizes=basket_sizes)
+
     def among(self, kept: Ints) -> "Run":
-        """The record for some of its items."""
         if np.array_equal(kept, np.arange(len(self.values))):
             return self
         cells = np.ix_(kept, kept)
-        return replace(
-            self,
-            values=self.values[cells],
-            g=self.g[cells],
-            basket_sizes=self.basket_sizes[kept],
-            steps=[step[cells] for step in self.steps],
-            fixed_points=[replace(point, values=point.values[cells]) for point in self.fixed_points],
+        return self.drawn(
+            lambda step: step[cells], self.values[cells], self.g[cells], self.basket_sizes[kept]
         )
 
     @cached_property

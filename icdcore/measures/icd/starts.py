@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from icdcore.common.arrays import Floats
-from icdcore.common.errors import InputError, require_choice
+from icdcore.common.errors import InputError
+from icdcore.common.triangles import upper_triangle
 from icdcore.measures.icd.run import FixedPoint
-from icdcore.measures.matrix import Distances, upper_triangle
 
 
 def first_distances(start: Any, items: list[str], random: np.random.Generator, dtype: Any) -> Floats:
@@ -16,7 +16,6 @@ def first_distances(start: Any, items: list[str], random: np.random.Generator, d
     if not isinstance(start, str):
         values = _given(start, items)
     else:
-        require_choice("start", start, ("equal", "random"))
         if start == "equal":
             values = np.full((count, count), count / (count - 1), dtype)
             np.fill_diagonal(values, 0)
@@ -27,7 +26,7 @@ def first_distances(start: Any, items: list[str], random: np.random.Generator, d
 
 
 def _given(start: Any, items: list[str]) -> Floats:
-    frame = start.to_frame() if isinstance(start, Distances) else start
+    frame = start.to_frame() if hasattr(start, "condensed") else start
     try:
         values = np.asarray(frame.loc[items, items] if hasattr(frame, "loc") else frame, float)
     except (KeyError, TypeError, ValueError) as error:
@@ -48,22 +47,23 @@ class Ends:
 
     def __init__(self, tolerance: float) -> None:
         self._tolerance = tolerance
-        self._points: list[tuple[FixedPoint, float]] = []
+        self._points: list[tuple[FixedPoint, Floats, float]] = []
 
-    def add(self, start: int, values: Floats, history: list[float]) -> bool:
+    def add(self, start: int, values: Floats, history: list[float], snapshot: Any = None) -> bool:
         """Record a start's end, and tell whether it is a new best."""
         converged = history[-1] < self._tolerance
         # A run that slows by `rate` an iteration stops this far short of its limit.
         rate = min(history[-1] / history[-2], 0.99) if len(history) > 1 and history[-2] else 0.5
         slack = self._tolerance + (2 * history[-1] * rate / (1 - rate) if converged else 0)
-        for point, its_slack in self._points:
-            if point.converged == converged and np.abs(point.values - values).max() <= slack + its_slack:
+        pairs = upper_triangle(values) if values.ndim == 2 else values
+        for point, its_pairs, its_slack in self._points:
+            if point.converged == converged and np.abs(its_pairs - pairs).max(initial=0) <= slack + its_slack:
                 point.starts.append(start)
                 return False
-        point = FixedPoint(values, float(upper_triangle(values).var(dtype=float)), [start], converged)
-        self._points.append((point, slack))
+        point = FixedPoint(snapshot, float(pairs.var(dtype=float)) if len(pairs) else 0, [start], converged)
+        self._points.append((point, pairs, slack))
         return self.ranked()[0] is point
 
     def ranked(self) -> list[FixedPoint]:
         """The paper prefers the largest variance. A run that never settled comes after any that did."""
-        return sorted((point for point, _ in self._points), key=lambda p: (not p.converged, -p.variance))
+        return sorted((point for point, *_ in self._points), key=lambda p: (not p.converged, -p.variance))
