@@ -30,7 +30,8 @@ def test_a_region_called_after_a_category_mostly_holds_it(placed):
 def test_the_canvas_and_the_export_hold_every_item_with_its_own_data(placed):
     table, data, frame = placed.table, canvas_data(placed, "brand"), placed.to_frame()
     positions = table.positions(data["names"])
-    assert data["names"] == table.by_frequency and frame["id"].tolist() == table.ids.tolist()
+    assert data["names"] == sorted(table.items, key=lambda name: (-table.counts[table.position(name)], name))
+    assert frame["id"].tolist() == table.ids.tolist()
     assert [data["legend"][kind]["name"] for kind in data["kinds"]] == table.item_data["brand"][
         positions
     ].tolist()

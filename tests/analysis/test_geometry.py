@@ -31,7 +31,7 @@ def test_the_stress_is_true_and_as_low_as_scikit_learns(shop_results, measure):
     def stress(points):
         return np.linalg.norm(pdist(points) - drawn) / np.linalg.norm(drawn)
 
-    assert drawn.min() > 0 and (placed.floor == 0) == (measure == "icd")
+    assert drawn.min() > 0 and (placed.floor == 0) == (measure != "jaccard")
     assert placed.stress == pytest.approx(stress(placed.points), abs=1e-5)
     assert placed.stress < stress(smacof(squareform(drawn), n_init=4, random_state=0)[0]) * 1.03
 

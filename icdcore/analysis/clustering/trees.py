@@ -15,8 +15,9 @@ from icdcore.common.display import Plottable
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
 from icdcore.common.progress import Progress
 from icdcore.common.ranks import pearson
+from icdcore.common.triangles import upper_triangle
 from icdcore.measures import MEASURES
-from icdcore.measures.matrix import Distances, upper_triangle
+from icdcore.measures.matrix import Distances
 
 LINKAGES = ("average", "complete", "single", "weighted", "ward")
 MOST_ORDERED_ITEMS = 3000
