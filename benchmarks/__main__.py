@@ -4,12 +4,25 @@ import argparse
 import subprocess
 import sys
 
-SPEED = ("targets", "reading", "features", "commands", "browser", "scale", "classroom", "memory")
+SPEED = (
+    "targets",
+    "neighbours",
+    "reading",
+    "features",
+    "commands",
+    "browser",
+    "scale",
+    "classroom",
+    "memory",
+)
+SCORES = ("quality", "catalogue", "chance")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("parts", nargs="*", help=f"of {', '.join(SPEED)} and quality; default: all but quality")
+parser.add_argument(
+    "parts", nargs="*", help=f"of {', '.join(SPEED + SCORES)}; default: all but the last three"
+)
 parts = parser.parse_args().parts or SPEED
-if unknown := set(parts) - {*SPEED, "quality"}:
+if unknown := set(parts) - {*SPEED, *SCORES}:
     parser.error(f"there is no part {unknown.pop()}")
 for part in parts:
     # A process each, so that one part's memory and threads do not slow the next.

@@ -11,8 +11,8 @@ from icdcore.table import Table
 UNTUNED = {"vector_size": 32, "window": 20, "negative": 10, "epochs": 10}
 
 
-def item2vec(table: Table, workers: int = 1, **settings: Any) -> Floats:
-    """Cosine distances between the learned vectors. `settings` are Word2Vec's, and override `UNTUNED`.
+def item_vectors(table: Table, workers: int = 1, **settings: Any) -> Floats:
+    """The learned vectors, at length 1. `settings` are Word2Vec's, and override `UNTUNED`.
 
     The result repeats only with one worker.
     """
@@ -21,7 +21,12 @@ def item2vec(table: Table, workers: int = 1, **settings: Any) -> Floats:
     sentences = [[table.items[item] for item in random.permutation(row)] for row in rows if len(row)]
     model = Word2Vec(sentences, sg=1, min_count=1, seed=0, workers=workers, **(UNTUNED | settings))
     vectors = model.wv[table.items].astype(float)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def item2vec(table: Table, workers: int = 1, **settings: Any) -> Floats:
+    """Cosine distances between them."""
+    vectors = item_vectors(table, workers, **settings)
     values: Floats = np.maximum(1 - vectors @ vectors.T, 0)
     np.fill_diagonal(values, 0)
     return values

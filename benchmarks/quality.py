@@ -9,15 +9,14 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 import icdcore
+from benchmarks.ablations import ablations, first_scores
 from icdcore.analysis.evaluation.quality import group_score, twin_test
 from icdcore.common.arrays import Floats
-from icdcore.measures.icd import balanced, lengths
 from icdcore.measures.matrix import Distances
 from icdcore.reading import read, read_groups
 from icdcore.samples import supermarket
@@ -34,15 +33,6 @@ ITEM2VEC_SEARCH: list[dict[str, Any]] = [
     {},
     *({"sample": 0, "vector_size": size, "epochs": epochs} for size in (32, 64, 128) for epochs in (10, 20)),
 ]
-# What to replace in which module, to take one ingredient out.
-ABLATIONS: dict[str, tuple[Any, dict[str, Any]]] = {
-    "no discount for hubs": (lengths, {"CROWD_DISCOUNT": 0}),
-    "no discount for rare items": (lengths, {"RARE_ROWS": 1e-3}),
-    "all rows weigh the same": (balanced, {"row_weights": lambda sizes, _: np.ones(len(sizes))}),
-    "columns not evened out": (balanced, {"COLUMN_POWER": 0}),
-    "no self-meetings": (balanced, {"SELF_MEETINGS": 0}),
-    "full feedback, no anchor": (balanced, {"FEEDBACK": 1}),
-}
 
 
 def most_frequent(table: Table, top: int) -> Table:
@@ -126,8 +116,7 @@ def item2vec_rivals(sets: Sets) -> dict[str, Measure]:
 
 
 def ablation(twins: Sets, groups: Sets, held_out: Sets) -> None:
-    def scores(**parameters: Any) -> dict[str, float]:
-        measure = named("balanced-icd", **parameters)
+    def scores(measure: Measure) -> dict[str, float]:
         return {
             "twins apart": twin_scores(measure, twins, False, ABLATION_SEEDS).mean(),
             "twins together": twin_scores(measure, twins, True, ABLATION_SEEDS).mean(),
@@ -135,14 +124,9 @@ def ablation(twins: Sets, groups: Sets, held_out: Sets) -> None:
             "groups": group_scores(measure, groups).mean(),
         }
 
-    rows = {
-        "the whole method": scores(),
-        "1 iteration: no smoothing": scores(iterations=1),
-        "2 iterations": scores(iterations=2),
-    }
-    for name, (module, replacements) in ABLATIONS.items():
-        with patch.multiple(module, **replacements):
-            rows[name] = scores()
+    rows = {"no circle": scores(lambda table: 1 / (1 + first_scores(icdcore.fit(table)).toarray()))}
+    for name, parameters in ablations():
+        rows[name] = scores(named("balanced-icd", **parameters))
     show("What each ingredient is worth", pd.DataFrame(rows).T)
 
 

@@ -92,7 +92,7 @@ def main() -> None:
     thousand = retail.keep(top=1000)
     header("Work", "icdcore", "Rival", "Ratio", "Target", "Largest difference")
     for name, table, target, runs in (
-        ("retail-1000", thousand, 25, 5),
+        ("retail-1000", thousand, 35, 5),
         ("retail-2000", retail.keep(top=2000), 40, 3),
         ("MS Web", icdcore.read(data_file("prepared/msweb.csv")), 15, 9),
     ):
@@ -112,9 +112,9 @@ def main() -> None:
     bits = np.ascontiguousarray(np.packbits(thousand.matrix.T.astype(bool).toarray(), axis=1))
     packed = partial(simsimd.cdist, bits, bits, metric="jaccard", dtype="bin8", threads=CORES)
     compare(
-        "Jaccard, retail-1000", 3, partial(measured, "jaccard"), partial(sparse_jaccard, thousand), packed
+        "Jaccard, retail-1000", 5, partial(measured, "jaccard"), partial(sparse_jaccard, thousand), packed
     )
-    compare("Probe, retail-1000", 12, partial(measured, "probe"), partial(plain_probe, thousand))
+    compare("Probe, retail-1000", 18, partial(measured, "probe"), partial(plain_probe, thousand))
     limits(thousand)
 
 
