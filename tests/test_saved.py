@@ -18,6 +18,7 @@ from icdcore.common import limits
 from icdcore.project import Filters, Source, View, saved
 from tests.tables import awkward_table
 
+VERSION_1 = Path(__file__).with_name("version-1.icd")
 BASKETS = [["a", "b"], ["a", "c"], [], ["b", "c", "d"]]
 DAYS = pd.to_datetime(["2025-01-01", None, "2025-07-01", "2025-07-02"])
 COLUMNS = {
@@ -172,3 +173,34 @@ def test_a_file_that_is_only_unpacked_and_packed_again_opens(small):
         "x",
         "y",
     ]
+
+
+def test_a_file_of_version_1_opens_with_the_numbers_that_it_was_saved_with():
+    """Part of the simulated superstore. The file is never made again: users have files like it."""
+    project = Project.open(VERSION_1)
+    table, yogurt = project.original, "Value strawberry yogurt 4 pots"
+    assert (table.matrix.shape, table.matrix.nnz, project.table.matrix.shape) == (
+        (2148, 40),
+        2632,
+        (1964, 39),
+    )
+    assert table.row_data.iloc[0].tolist() == [500005, 1207, pd.Timestamp("2025-01-01 09:08"), "Riverside"]
+    assert table.item_data.iloc[0].tolist() == [234093, "Dairy", "Milk", "Value", "1 l"]
+    assert (project.view, project.items[0]) == (View(8, group=("category", "Yogurt")), yogurt)
+    assert project.model() is project.fitted[0]
+    near = project.model().neighbours(yogurt, 3).to_frame()
+    assert near["neighbour"][1] == "Value natural yogurt 150 g"
+    assert near["distance"].tolist() == pytest.approx([0.668667, 0.838218, 1.032053], abs=1e-5)
+    assert project.result("jaccard").values[0, 1] == pytest.approx(53 / 54)
+
+
+def test_fitted_arrays_that_do_not_fit_are_refused_before_any_loop_runs():
+    data = VERSION_1.read_bytes()
+    with zipfile.ZipFile(VERSION_1) as archive:
+        files = json.loads(archive.read("project.json"))["models"]["balanced-icd"]
+        arrays = {name: np.load(io.BytesIO(archive.read(file))) for name, file in files.items()}
+    changes = [(name, values.ravel()[:0]) for name, values in arrays.items()]
+    changes += [(name, arrays[name] + step) for name in ("starts", "others") for step in (-1, 10**6)]
+    for name, values in changes:
+        with pytest.raises(InputError, match="damaged"):
+            Project.open(rewritten(data, files={files[name]: npy(values)}))

@@ -22,6 +22,7 @@ from icdcore.common.errors import InputError
 from icdcore.common.files import is_project, replacing
 from icdcore.common.ones import ones_matrix
 from icdcore.measures import restore
+from icdcore.project import costs
 from icdcore.project.archive import Reader, Writer
 from icdcore.reading import Upload
 from icdcore.table import Table
@@ -55,7 +56,7 @@ def write(project: icdcore.Project, out: IO[bytes]) -> None:
     table, choices, states = project.original, project.to_query(), {}
     for measure in project.measures:
         with suppress(InputError):  # A measure that refuses this table must not cost the user their work.
-            states[measure] = project.model(measure).state()
+            states[measure] = _state(project, measure)
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         store = Writer(archive)
         manifest = {
@@ -79,6 +80,19 @@ def write(project: icdcore.Project, out: IO[bytes]) -> None:
         }
         store.json(manifest, _MANIFEST)
         _require_size(archive, "The project")
+
+
+def _state(project: icdcore.Project, measure: str) -> dict[str, Any]:
+    model = project.model(measure)
+    if model.state():  # The first neighbours asked for work out the levels of chance, which are slow too.
+        key, needs = ("chance", project.model_key(measure)), costs.fitting(project.table, measure)
+        project.cache(
+            key,
+            lambda p: model.neighbours(model.table.items[0], 1, progress=p),
+            "Comparing with chance",
+            needs,
+        )
+    return model.state()
 
 
 def read(source: SavedFile, **extras: Any) -> icdcore.Project:
