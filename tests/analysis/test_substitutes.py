@@ -61,3 +61,11 @@ def test_what_goes_with_a_basket_completes_it_and_repeats_no_need(shop_results):
     assert found["because of"][["Salsa", "Frozen pizza"]].tolist() == ["Chips", "Coke"]
     with pytest.raises(InputError, match="empty"):
         goes_with(result, [])
+
+
+def test_in_a_real_shop_a_holder_leads_to_its_other_colours_and_postage_to_nothing(real_data):
+    model = icdcore.fit(icdcore.read(real_data / "files" / "online_retail.csv.gz"), "balanced-icd")
+    frame = substitutes(model, ["WHITE HANGING HEART T-LIGHT HOLDER", "POSTAGE"]).to_frame()
+    assert "RED HANGING HEART T-LIGHT HOLDER" in set(frame["substitute"]) and "POSTAGE" not in set(
+        frame["item"]
+    )

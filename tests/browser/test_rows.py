@@ -57,3 +57,15 @@ def test_rows_predict_labels(visit):
     text = "wings,fins,legs,class\n" + "1,0,1,bird\n0,1,0,fish\n" * 6 + "1,0,0,fish\n"
     user = visit("rows?rows.tab=labels&measures=jaccard").upload("animals.csv", text)
     assert user.facts() == {"Jaccard": f"{12 / 13:.1%}", "always the commonest": f"{7 / 13:.1%}"}
+
+
+def test_two_half_years_differ_and_two_stores_do_not(visit, shop):
+    swapped = {"Pepsi": "Tea", "Tea": "Pepsi"}
+    rows = [[swapped.get(i, i) if row >= 2000 else i for i in shop.basket(row)] for row in range(4000)]
+    days = pd.date_range("2025-01-01", "2025-12-28", periods=4000).strftime("%Y-%m-%d")
+    till = as_till(rows, date=days, store=["North", "South"] * 2000)
+    user = visit("rows?rows.tab=changes").upload("till.csv", till)
+    assert "differ between “2025-01 to 2025-06” and “2025-07 to 2025-12”" in user.text()
+    assert set(pd.read_csv(io.BytesIO(user.download("changes.csv")))["item"][:2]) == set(swapped)
+    assert "No item of the 61" in user.choose("changes.by", "store").text()
+    assert "no more than chance" in user.click("Compare labels").text()

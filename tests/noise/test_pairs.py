@@ -37,7 +37,7 @@ def test_shuffled_real_tills_get_no_verdict(real_data, name):
     assert claims(shuffled(icdcore.read(real_data / name)).keep(top=1000)) <= HANDFUL
 
 
-@pytest.mark.parametrize("measure", ["balanced-icd", "ppmi", "probe"])
+@pytest.mark.parametrize("measure", ["balanced-icd", "ppmi", "probe", "icd"])
 @pytest.mark.parametrize("kind", NOISE)
 def test_noise_has_no_substitutes_and_says_so(kind, measure):
     table = NOISE[kind]()

@@ -15,10 +15,11 @@ from icdcore.common.display import PREVIEW_LINES, Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_whole
 from icdcore.common.progress import Progress, at_the_start, report, subtask
 from icdcore.common.ranks import mean_ranks, pearson
+from icdcore.common.triangles import pair_positions, upper_triangle
 from icdcore.compiled.meetings import FEWEST
 from icdcore.measures import MEASURES
 from icdcore.measures.counts import shared_rows
-from icdcore.measures.matrix import Distances, pair_positions, upper_triangle
+from icdcore.measures.matrix import Distances
 from icdcore.table import Table
 
 VIEWS = ("similar", "distant", "disagree", "substitutes", "together")

@@ -20,6 +20,7 @@ from icdcore.table import Table
 
 CANDIDATES, _FEW = 20, 3
 _INSEPARABLE = 0.9  # An item with this share of its rows beside another does not stand in for it.
+# Items. Fewer show no habit of the table's, and a longer range has flavours somewhere.
 _SHORT_RANGE = range(32, 201)
 
 
@@ -129,7 +130,7 @@ def _meeting(table: Table, items: Ints, nearest: Ints) -> tuple[Flags, Flags]:
 
 
 def _one_is_enough(table: Table) -> bool:
-    """Whether this is a short range without flavours: its most alike items nearly all keep apart.
+    """Whether this is a short range without flavours: its most alike items mostly keep apart.
 
     That is a fact about the table, so PPMI judges it under every measure.
     """
@@ -138,7 +139,7 @@ def _one_is_enough(table: Table) -> bool:
     first = fit(table, "ppmi").nearest(count=1)
     closest = np.lexsort((table.name_ranks, first.distances[:, 0]))[: len(table.items) // 4]
     found = meetings_of(table).evidence(closest, first.positions[closest, 0])
-    return bool(np.mean(found.shared < found.expected) >= 0.75)
+    return bool(np.mean(found.shared < found.expected) >= 0.6)
 
 
 def _reach(distances: Floats, avoids: Flags, joins: Flags) -> Floats:
