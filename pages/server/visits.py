@@ -69,7 +69,7 @@ def callback(name: str, function: Callable[[], object]) -> Callable[[], object]:
 
 def upload_limit_mb() -> int:
     """The largest file that the budget could read."""
-    fitting = BUDGET.largest_work // costs.reading(MB)
+    fitting = costs.largest_file(BUDGET.largest_work) // MB
     return max(min(fitting, int(st.get_option("server.maxUploadSize"))), 1)
 
 
