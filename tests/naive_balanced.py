@@ -67,7 +67,8 @@ def graph(x, owners, entries, column_entries, candidates, links):
         return scores / np.sqrt(np.outer(usual, usual))
 
     sizes = x.T @ np.log(np.maximum(x.sum(axis=1), 1)) / x.sum(axis=0)
-    scores = on_own_scale(context) + 1.5 * on_own_scale(customers) + 0.7 * themes @ themes.T
+    scores = on_own_scale(context / (1.05 - context)) + 1.5 * on_own_scale(customers)
+    scores += 0.7 * themes @ themes.T
     scores = (scores - 0.4 * abs(sizes[:, None] - sizes)) * np.outer(trust, trust)
     scores = np.where(running | running.T, scores, 0)
     scales = np.ones(len(trust))

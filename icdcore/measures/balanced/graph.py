@@ -104,7 +104,8 @@ def build_graph(table: Table, progress: Progress | None) -> Graph:
     sizes = contexts.shared.sums_over_rows(np.log(np.maximum(table.sizes, 1))) / table.counts
 
     context, customers = found.scores.T
-    scores = _on_own_scale(found, owners, context)
+    # As odds, so that nearly equal contexts outweigh whatever the customers say.
+    scores = _on_own_scale(found, owners, context / (1.05 - context))
     scores += CUSTOMER_WEIGHT * _on_own_scale(found, owners, customers)
     scores += THEME_WEIGHT * products_along(found.starts, found.others, themes)
     scores -= SIZE_WEIGHT * np.abs(sizes[owners] - sizes[found.others])
