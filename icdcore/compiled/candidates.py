@@ -6,7 +6,7 @@ import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
 from icdcore.compiled.jit import compiled
-from icdcore.compiled.products import Compressed, add_product
+from icdcore.compiled.products import Compressed, add_product, add_shared, clear
 from icdcore.compiled.selection import bar_for_best
 
 
@@ -34,17 +34,14 @@ def best_candidates(
     others, found = np.empty(keep * len(items), np.int32), np.empty((keep * len(items), 2))
     for number, item in enumerate(items):
         add_product(profiles, item, by_context, context)
-        buyers = customers.of_item.columns[
-            customers.of_item.starts[item] : customers.of_item.starts[item + 1]
-        ]
+        has_buyers = customers.of_item.starts[item + 1] > customers.of_item.starts[item] + 1
         expected, scale = customers.expected[item], customers.scales[item]
-        if len(buyers) > 1:
-            for buyer in buyers:
-                for position in range(customers.bought.starts[buyer], customers.bought.starts[buyer + 1]):
-                    shared[customers.bought.columns[position]] += 1
+        if has_buyers:
+            add_shared(customers.of_item, item, customers.bought, shared)
             for other in range(size):
                 excess = max(shared[other] - 1 - expected * customers.expected[other], 0.0)
                 scores[other] = trust[other] * (context[other] + excess * scale * customers.scales[other])
+            clear(shared)
         else:
             for other in range(size):
                 scores[other] = trust[other] * context[other]
@@ -53,9 +50,7 @@ def best_candidates(
             others[used], found[used, 0] = other, context[other]
             found[used, 1] = max(scores[other] / trust[other] - context[other], 0.0)
             used, lengths[number] = used + 1, lengths[number] + 1
-        context[:] = 0
-        if len(buyers) > 1:
-            shared[:] = 0
+        clear(context)
     return lengths, others[:used], found[:used]
 
 

@@ -7,7 +7,7 @@ item is in the running only if it shares more rows than the `count`-th best befo
 import numpy as np
 
 from icdcore.common.arrays import Ints
-from icdcore.compiled.products import Compressed
+from icdcore.compiled.products import Compressed, add_shared, clear
 from icdcore.compiled.threads import compiled
 
 _CHUNK = 64
@@ -29,10 +29,7 @@ def contenders(
     for number, item in enumerate(items):
         if used + size > len(others):
             others, counts = np.concatenate((others, others)), np.concatenate((counts, counts))
-        for position in range(holders.starts[item], holders.starts[item + 1]):
-            row = holders.columns[position]
-            for other in range(rows.starts[row], rows.starts[row + 1]):
-                shared[rows.columns[other]] += 1
+        add_shared(holders, item, rows, shared)
         shared[item], best[:] = -1, -1
         low, high = spans[number]
         for filler in fillers[low : min(low + count + 1, high)]:
@@ -41,17 +38,17 @@ def contenders(
                 used += 1
         used = _scan(shared, low, high, best, others, counts, used)
         starts[number + 1] = used
-        shared[:] = 0
+        clear(shared)
     return starts, others[:used], counts[:used]
 
 
 @compiled
 def _scan(shared: Ints, low: int, high: int, best: Ints, others: Ints, counts: Ints, used: int) -> int:
     for start in range(low, high, _CHUNK):
-        most = np.int32(-1)
-        for offset in range(_CHUNK):
-            most = max(most, shared[np.uint64(start + offset)])
-        if most <= best[0]:
+        least, passing = best[0], False
+        for offset in range(np.uint64(_CHUNK)):
+            passing |= shared[np.uint64(start) + offset] > least
+        if not passing:
             continue
         for other in range(start, min(start + _CHUNK, high)):
             both = shared[np.uint64(other)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from icdcore.common.arrays import Floats, Ints
 from icdcore.compiled.jit import compiled
-from icdcore.compiled.products import Compressed, add_product
+from icdcore.compiled.products import Compressed, add_product, clear
 from icdcore.compiled.simd import aligned, fill, load, root, round_up, store, total
 
 _LANES = 16
@@ -40,7 +40,7 @@ def _distances(
     width = lines.shape[1]
     two = fill(load(tiles, 0, 0, _BYTES), 2)
     for top in range(0, len(lines), 8):
-        out[top : top + 8] = 0
+        clear(out[top : top + 8].ravel())
         for row in range(top, min(top + 8, len(first))):
             add_product(sparse, first[row], by_column, out[row])
         for tile in range(len(tiles) // width):

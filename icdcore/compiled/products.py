@@ -47,6 +47,22 @@ def add_product(left: Compressed, row: int, right: Compressed, sums: Floats) -> 
             sums[right.columns[other]] += factor * right.values[other]
 
 
+@inlined
+def add_shared(left: Compressed, row: int, right: Compressed, counts: Ints) -> None:
+    """The same for two matrices of ones."""
+    for position in range(left.starts[row], left.starts[row + 1]):
+        middle = left.columns[position]
+        for other in range(right.starts[middle], right.starts[middle + np.uint32(1)]):
+            counts[right.columns[other]] += 1
+
+
+@inlined
+def clear(values: Any) -> None:
+    """Numba's own `values[:] = 0` goes a cell at a time."""
+    for place in range(np.uint64(len(values))):
+        values[place] = 0
+
+
 @compiled
 def _fill(left: Compressed, right: Compressed, top: int, bottom: int, least: bool, out: Floats) -> None:
     for row in range(top, bottom):

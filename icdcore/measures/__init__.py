@@ -50,7 +50,8 @@ def distances(
     require_comparable(table)
     from icdcore.measures.model import chosen_for_matrix
 
-    names = [table.items[i] for i in chosen_for_matrix(table, items)]  # A refusal should not wait for a fit.
+    positions = chosen_for_matrix(table, items)  # A refusal should not wait for a fit.
+    names = None if items is None else [table.items[i] for i in positions]
     return fit(table, measure, progress=progress, **parameters).distances(names, progress)
 
 
