@@ -37,4 +37,4 @@ def _ties(found: Evidence) -> tuple[Ints, Floats]:
     """
     together = np.flatnonzero(found.says(TOGETHER))
     shared, expected = found.shared[together], np.maximum(found.expected[together], 1e-12)
-    return together, shared * np.log(shared / expected) - (shared - expected)
+    return together, shared * np.log(shared / expected) - shared + expected

@@ -17,7 +17,7 @@ from icdcore.measures.model import Model, Profiles, model_of
 from icdcore.measures.nearest import Nearest
 from icdcore.table import Table
 
-_OWN_PART = "(the two items' own part)"
+_REST = "(the rest)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,19 +100,22 @@ def explain(table: Table, result: Distances | Model, first: object, second: obje
     both = int(np.count_nonzero(np.diff(table.matrix[:, [a, b]].indptr) == 2))
     with_a, with_b = int(table.counts[a]), int(table.counts[b])
     profiles = model.profiles(np.array([a, b]))
+    distance = float(model.between(np.array([a]), np.array([b]))[0, 0])
     return Explanation(
         model,
         table.items[a],
         table.items[b],
-        float(model.between(np.array([a]), np.array([b]))[0, 0]),
+        distance,
         (both, with_a - both, with_b - both, table.row_count - with_a - with_b + both),
-        _contributions(profiles, table, a, b),
+        _contributions(profiles, table, a, b, distance),
         profiles is not None and profiles.squared,
         "" if profiles is None else profiles.unit,
     )
 
 
-def _contributions(profiles: Profiles | None, table: Table, a: int, b: int) -> pd.DataFrame | None:
+def _contributions(
+    profiles: Profiles | None, table: Table, a: int, b: int, distance: float
+) -> pd.DataFrame | None:
     if profiles is None:
         return None
     columns = profiles.columns
@@ -126,9 +129,8 @@ def _contributions(profiles: Profiles | None, table: Table, a: int, b: int) -> p
             "contribution": profiles.scale * np.abs(first - second) ** profiles.power,
         }
     )
-    if profiles.power == 2:
-        # A measure may shorten the profile of a rare item or a hub, and count the shortfall as distance.
-        unshared = profiles.scale * (2 - first @ first - second @ second)
-        if unshared > 1e-5:
-            frame = pd.concat([frame, pd.DataFrame({"context": [_OWN_PART], "contribution": [unshared]})])
+    # Not all of a distance is down to single items: Balanced ICD has broad themes, and PPMI empty profiles.
+    rest = distance ** (1 + profiles.squared) - frame["contribution"].sum()
+    if profiles.power == 2 and rest > 1e-5:
+        frame = pd.concat([frame, pd.DataFrame({"context": [_REST], "contribution": [rest]})])
     return frame.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
