@@ -1,6 +1,5 @@
 """A second file about the items: a products file that is joined by id, or a file of groups."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -81,7 +80,7 @@ def join(
     items = table.items
     if parts:
         words = zip(*(values(title, as_labels).to_numpy(na_value="") for title in parts), strict=True)
-        two_levels = len(parts) > 1 and set(parts[:2]) <= set(levels)
+        two_levels = len(parts) > 1 and parts[:2] == levels[:-3:-1]
         items = readable_names(
             ids, (_name(w, two_levels) or old for w, old in zip(words, items, strict=True))
         )
@@ -104,11 +103,10 @@ def join(
 
 
 def _name(parts: tuple[str, ...], two_levels: bool) -> str:
-    """`ONIONS · RED` needs its category, and `BREAD · WHITE BREAD` does not."""
-    implied = two_levels and any(
-        word[:5].lower() in parts[1].lower() for word in re.findall(r"\w{3,}", parts[0])
-    )
-    return " · ".join(filter(None, parts[implied:]))
+    """A kind of one word, such as `RED`, needs its category, `ONIONS`. `WHITE BREAD` does not."""
+    if two_levels and parts[0] and (not parts[0].isalpha() or parts[0][:5].lower() in parts[1].lower()):
+        parts = parts[:1] + parts[2:]
+    return " · ".join(filter(None, parts))
 
 
 def groups_from(source: Any, options: Options) -> Groups:

@@ -1,42 +1,48 @@
 """The other ways to read a file, each one click away."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
+from icdcore.reading import Alternative
 from pages.state import sources
 from pages.state.sources import Data
+from pages.state.store import kept
 from pages.widgets import text
 
 
-def offer_all(source: Data) -> None:
-    _settle(source)
-    if others := _actions(source, same_layout=False):
+@dataclass
+class _Checked:
+    title: str = ""  # Of the file whose reading the visitor has seen or accepted.
+
+
+def offer_all(data: Data) -> None:
+    _accept(data)
+    if others := _actions(data, lambda _: True):
         text.buttons("alternatives", "Or read it as:", others)
 
 
-def offer_refinements(source: Data) -> None:
-    """For a visitor who has not seen the Data page: the choices that the reader could not make for them."""
+def offer_refinements(data: Data) -> None:
+    """For a visitor who has not seen the Data page: the choices that only they can make."""
+
+    def is_theirs(other: Alternative) -> bool:
+        return bool(other.options.present or other.options.amounts or other.label.startswith("Only "))
+
     with st.container(key="refinements"):
-        if st.session_state.get("settled") != source.source.title and (
-            others := _actions(source, same_layout=True)
-        ):
+        if kept(_Checked).title != data.source.title and (others := _actions(data, is_theirs)):
             text.buttons(
-                "refinements", "Read it another way?", others | {"No, keep it": partial(_settle, source)}
+                "refinements", "Read it another way?", others | {"No, keep it": partial(_accept, data)}
             )
 
 
-def _settle(source: Data) -> None:
-    st.session_state["settled"] = source.source.title
+def _accept(data: Data) -> None:
+    kept(_Checked).title = data.source.title
 
 
-def _actions(source: Data, same_layout: bool) -> dict[str, Callable[[], object]]:
-    if not (source.request and source.reading):
+def _actions(data: Data, wanted: Callable[[Alternative], bool]) -> dict[str, Callable[[], object]]:
+    if not (data.request and data.reading):
         return {}
-    now = source.reading.options
-    return {
-        other.label: partial(sources.offer, source.request.file, other.options)
-        for other in source.reading.alternatives
-        if not same_layout or (other.options.layout, other.options.header) == (now.layout, now.header)
-    }
+    file, others = data.request.file, filter(wanted, data.reading.alternatives)
+    return {other.label: partial(sources.offer, file, other.options) for other in others}

@@ -9,6 +9,7 @@ from icdcore.common.progress import Progress
 from icdcore.measures.model import Model
 from icdcore.project import Project, Source, costs, saved
 from icdcore.reading import Options, Reading, Upload, inspect
+from icdcore.reading.products import Join
 from icdcore.table import Table
 from pages.server import waiting
 from pages.server.budget import BUDGET
@@ -31,6 +32,7 @@ class Data:
     table: Table
     request: Request | None = None
     reading: Reading | None = None
+    products: Join | None = None
     fitted: tuple[Model, ...] = ()
     saved: Project | None = None  # If the file was a saved project.
 

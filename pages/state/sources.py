@@ -14,7 +14,8 @@ from icdcore.cli.launch import Launch
 from icdcore.common.errors import InputError
 from icdcore.common.home import APP_FOLDER
 from icdcore.project import Source, costs, query
-from icdcore.reading import Options, Upload, read_groups
+from icdcore.reading import Options, ReadingError, Upload, read_groups
+from icdcore.reading.products import Join, join
 from icdcore.table import Table
 from pages.server import waiting
 from pages.server.cache import cached, forget_results
@@ -22,6 +23,7 @@ from pages.state import links
 from pages.state.loading import Data as Data
 from pages.state.loading import Request as Request
 from pages.state.loading import fingerprint, load, size
+from pages.state.screen import screen
 from pages.state.settings import Choice
 from pages.state.store import kept, store
 
@@ -45,11 +47,12 @@ class Files:
     incoming: Request | None = None
     failure: tuple[Request, InputError] | None = None
     failed_on: str | None = None
+    asked_on: str | None = None  # The page to go back to once a question is answered.
     launched: bool = False
     showing: str | None = None
     # By data set, so that each finds its own again.
     attached: dict[tuple[str, Side], Attachment] = field(default_factory=dict)
-    refused: dict[tuple[str, Side], str] = field(default_factory=dict)
+    refused: dict[tuple[str, Side], InputError] = field(default_factory=dict)
     put_away: dict[str | None, dict[str, list[str]]] = field(default_factory=dict)
 
 
@@ -103,7 +106,8 @@ def attachment(side: Side) -> Attachment | None:
 
 def refusal(side: Side) -> str | None:
     """Why the attached file is not in use. It stays attached, so that other options can be tried."""
-    return files().refused.get((choice().value, side))
+    error, given = files().refused.get((choice().value, side)), attachment(side)
+    return f"{given.file.name}: {error}" if error and given else None
 
 
 def failure_message(page: str, has_data: bool) -> str | None:
@@ -111,6 +115,8 @@ def failure_message(page: str, has_data: bool) -> str | None:
     now = files()
     if now.failure is None:
         return None
+    if _is_question(now.failure[1]):
+        return None if page == "data" else f"{now.failure[0].file.name} waits for an answer on the Data page."
     now.failed_on = now.failed_on or page
     if has_data and page not in ("data", now.failed_on):
         return None
@@ -120,13 +126,26 @@ def failure_message(page: str, has_data: bool) -> str | None:
 
 
 def record_failure(request: Request, error: InputError) -> None:
-    # A traceback would keep all that was read so far alive.
+    """A question is put at once, on the Data page."""
+    now = files()
+    now.failure, now.failed_on = (request, _bare(error)), None
+    if _is_question(error) and screen().page != "data":
+        now.asked_on = screen().page
+        links.go("data")
+
+
+def _is_question(error: InputError) -> bool:
+    return isinstance(error, ReadingError) and bool(error.choices)
+
+
+def _bare(error: InputError) -> InputError:
+    """A traceback would keep all that was read so far alive."""
     error.__cause__ = error.__context__ = None
-    files().failure, files().failed_on = (request, error.with_traceback(None)), None
+    return error.with_traceback(None)
 
 
 def dismiss_failure() -> None:
-    files().failure = None
+    files().failure = files().asked_on = None
 
 
 def awaited() -> str | None:
@@ -142,7 +161,7 @@ def download(name: str) -> None:
 def current() -> Data | None:
     """None while the chosen data is not here yet: a file to upload, or a sample to download."""
     _read_incoming()
-    if store().going_to:  # A saved project opens on its own page.
+    if store().going_to:  # A saved project opens on its own page, and a question on the Data page.
         st.rerun()
     data = unjoined()
     files().showing = choice().value
@@ -168,22 +187,22 @@ def _joined(data: Data, side: Side) -> Data:
     if (given := attachment(side)) is None:
         return data
 
-    def join(_: object) -> Table:
+    def read(_: object) -> Table | Join:
         if side == "groups":
             return data.table.with_groups(read_groups(given.file))
-        return data.table.with_item_data(given.file, **given.options)
+        return join(data.table, given.file, **given.options)
 
     key, place = data.key + given.key, (choice().value, side)
     try:
-        table = cached((side, key), join, f"Reading {given.file.name}", side, costs.reading(size(given.file)))
+        found = cached((side, key), read, f"Reading {given.file.name}", side, costs.reading(size(given.file)))
     except InputError as error:
-        files().refused[place] = f"{given.file.name}: {error}"
+        files().refused[place] = _bare(error)
         return data
     files().refused.pop(place, None)
-    if side == "groups":
-        return replace(data, key=key, table=table, source=replace(data.source, groups=given.file.name))
+    if isinstance(found, Table):
+        return replace(data, key=key, table=found, source=replace(data.source, groups=given.file.name))
     source = replace(data.source, products=given.file.name, product_options=given.options)
-    return replace(data, key=key, table=table, source=source)
+    return replace(data, key=key, table=found.table, source=source, products=found)
 
 
 def _read_incoming() -> None:
@@ -202,6 +221,9 @@ def _read_incoming() -> None:
         return
     if data := _read(now.incoming):
         _take(data)
+        if now.asked_on:
+            links.go(now.asked_on)
+            now.asked_on = None
     now.incoming = None  # Only now, so that a run abandoned midway leaves the request for the next.
 
 

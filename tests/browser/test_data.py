@@ -20,7 +20,7 @@ TILL = "member,day,product\n" + "".join(
 def test_the_guess_its_controls_and_the_choices_outlast_a_change_of_page(visit):
     user = visit("data").upload("till.csv", TILL, "page")
     assert (user.facts()["rows"], user.facts()["items"]) == ("60", "5")
-    assert "101,2024-01-01,tea" in user.page.inner_text(".icd-raw")
+    assert "101,2024-01-01,tea" in user.page.text_content(".icd-raw")
 
     def layout(title):
         user.page.locator("[class*=st-key-read-layout] input").click()
@@ -60,7 +60,7 @@ def test_a_refused_file_offers_the_option_that_settles_it(visit):
     field = user.page.locator("[class*=st-key-read-present] input")
     field.fill("1")
     field.press("Enter")
-    assert user.settle().facts()["ones"] == "6"
+    assert user.settle().facts()["entries"] == "6"
 
 
 def test_pasted_text(visit):
@@ -122,7 +122,8 @@ def test_names_stay_text_on_every_page(visit):
     tabs = {
         "Data": [],
         "Items": ["Explain a pair"],
-        "Clusters": ["Maps", "Two trees"],
+        "Clusters": ["Two trees"],
+        "Map": [],
         "Rows": ["Segments"],
         "Kernel lab": [],
     }

@@ -51,8 +51,8 @@ def test_a_name_is_put_together_where_no_column_has_one():
     frame = pd.DataFrame(lines, columns=["no", "brand", "a", "b", "c", "size"])
     table = Table.from_baskets([range(120)]).with_item_data(frame)
     assert table.levels == ("a", "b", "c")
-    assert table.items[0] == "Onions · Red · {1} · {5} (0)".format(*lines[0])
-    assert table.items[1].startswith("Sweet onions · ")
+    assert table.items[0] == "Red · Onions · {1} · {5} (0)".format(*lines[0])
+    assert table.items[1] == "Sweet onions · {1} · {5} (1)".format(*lines[1])
 
 
 def test_the_user_chooses_the_columns():

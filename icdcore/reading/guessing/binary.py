@@ -89,11 +89,6 @@ def settle(draft: Draft) -> None:
                 draft.variants[f"'{end}' is an item too"] = {"columns": [*chosen, end]}
                 chosen = [name for name in chosen if name != end]
                 break
-        if not chosen:
-            raise InputError(
-                "No column holds 0/1, yes/no, ticks or counts. Set present to the value that means present, "
-                "or set layout to 'categorical'."
-            )
         draft.guess(columns=chosen)
         # A lone column of text beside the marks labels the rows.
         texts = [n for n, c in columns.items() if n not in chosen and c.filled and not c.is_numeric]
@@ -101,6 +96,11 @@ def settle(draft: Draft) -> None:
             column = columns[texts[0]]
             if 1 < column.distinct < column.filled and not column.is_free_text and not column.is_moment:
                 draft.guess(label=texts[0])
+    if not draft.options.columns:
+        raise InputError(
+            "No column holds 0/1, yes/no, ticks or counts. Set present to the value that means present, "
+            "or set layout to 'categorical'."
+        )
     _offer_questions(draft)
     offer_codes(draft)
     settle_rows(draft, draft.options.columns or ())

@@ -83,14 +83,8 @@ def guess_name(
                 key=lambda n: ("name" not in hints(n), "desc" in n.lower(), sample.profiles[n].is_code),
             )
         ]
-    return [
-        *(
-            name
-            for name in levels[max(1, len(levels) - 2) * (len(levels) > 1) :]
-            if not tags_separator(sample.profiles[name])
-        ),
-        *texts[:2],
-    ]
+    kinds = [name for name in levels[::-1] if not tags_separator(sample.profiles[name])]
+    return [*kinds[: 2 if len(kinds) > 2 else 1], *texts[:2]]
 
 
 def _texts(sample: Sample, columns: dict[str, Column]) -> list[str]:
