@@ -91,7 +91,7 @@ def test_a_wide_header():
         ("cp1251", "чай хлеб молоко сыр масло яблоки"),
         ("gbk", "牛奶 面包 鸡蛋 苹果 茶叶 咖啡"),
         ("shift_jis", "牛乳 パン たまご りんご お茶"),
-        ("cp1250", "mléko chléb máslo sýr čaj řízek"),
+        ("big5", "牛奶 麵包 雞蛋 蘋果 茶葉 咖啡"),
         ("cp1252", "café crème pêche pain lait"),
     ],
 )
