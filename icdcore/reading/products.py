@@ -149,7 +149,8 @@ def _match(table: Table, ids: list[str], keys: dict[str, Column]) -> tuple[str, 
     """The column that tells the most items apart, and each item's line in it, or −1."""
 
     def loosely(word: str) -> str:
-        return word.lower().removesuffix(".0").lstrip("0") or word
+        digits = re.sub(r"\D", "", word) if re.fullmatch(r"\d{1,3}([,. ]\d{3})+", word) else word
+        return digits.lower().removesuffix(".0").lstrip("0") or word
 
     def lines_in(column: Column) -> Ints:
         first = np.unique(column.dense(), return_index=True)

@@ -81,6 +81,8 @@ def as_times(words: Any, day_first: bool) -> Any:
     if _all_match(words, _DECIMAL):
         numbers = as_values(words).astype(float)
         middle = np.nanmedian(numbers)
+        if 25_000 < middle < 60_000:  # A spreadsheet's count of days.
+            return pd.to_datetime(numbers, unit="D", origin="1899-12-30", errors="coerce").array
         unit: Any = "s" if 3e8 < middle < 4e9 else "ms" if 3e11 < middle < 4e12 else None
         return pd.to_datetime(numbers, unit=unit, errors="coerce").array if unit else as_values(words)
     with suppress(pa.ArrowInvalid):

@@ -14,6 +14,7 @@ _FLAGS = dict.fromkeys(_PRESENT.split(), True) | dict.fromkeys([*_ABSENT.split()
 MISSING = {"", "?", ".", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#null!"}
 
 _NUMBER = re.compile(r"[-+]?(\d{1,99}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.I)
+_NEGATIVE = re.compile(r"−(.+)|\(([\d.,]+)\)|([\d.,]+)-")  # As typesetters and accountants write them.
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '\xa0])\d{3})(?:\1\d{3}){0,30}(?:(?!\1)[.,]\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
@@ -35,6 +36,8 @@ def is_missing(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def number(word: str) -> float | None:
     """A finite number with a decimal point or comma. One separator alone is always the decimal mark."""
+    if negative := _NEGATIVE.fullmatch(word):
+        word = "-" + "".join(filter(None, negative.groups()))
     if _NUMBER.fullmatch(word):
         return float(word.replace(",", "."))
     if grouped := _GROUPED.fullmatch(word):
@@ -114,7 +117,7 @@ class Profile:
     @cached_property
     def is_count(self) -> bool:
         """Numbers, none of them negative."""
-        return self.is_numeric and not any(word[0] == "-" and number(word) for word in self.values)
+        return self.is_numeric and not any((number(word) or 0) < 0 for word in self.values)
 
     @cached_property
     def absent_share(self) -> float:

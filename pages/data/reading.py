@@ -106,7 +106,7 @@ def _first_rows(table: Table, count: int) -> None:
 
 
 def _shown(value: object) -> str:
-    return "" if pd.isna(value) else str(value).removesuffix(" 00:00:00")  # type: ignore[call-overload]
+    return "" if pd.isna(value) else str(value).removesuffix(" 00:00:00")
 
 
 def _listed(basket: list[str]) -> str:

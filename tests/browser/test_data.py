@@ -101,7 +101,7 @@ def test_a_link_asks_for_the_file_and_nobody_else_sees_it(visit):
 
 def test_three_thousand_items(visit):
     user = visit("?measures=jaccard").upload("chain.csv", "".join(f"i{i},i{i + 1}\n" for i in range(3000)))
-    assert "300 of 3,001 items" in user.page.get_by_test_id("stSidebar").inner_text()
+    assert "300 most frequent of 3,001 items" in user.page.get_by_test_id("stSidebar").inner_text()
     user.type("top", 4000)
     user.page.get_by_text("each cell is the mean of 7 × 7 pairs").wait_for()
     (middle,) = cell_of(user.settle(), "heatmap-jaccard", "i1500")

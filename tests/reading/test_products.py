@@ -73,6 +73,11 @@ def test_ids_that_differ_only_in_zeros_keep_their_own_lines():
     assert table.items == ["Seven", "Bond"]
 
 
+@pytest.mark.parametrize("spelling", ["4215", "004215", "4215.0", "4,215", "4 215"])
+def test_a_key_in_another_spelling(spelling):
+    assert Table.from_baskets([[4215]]).with_item_data(upload(f"id;name / {spelling};Tea")).items == ["Tea"]
+
+
 def test_names_stay_and_letter_case_is_no_obstacle():
     table = Table.from_baskets([["Tea", "jam"]]).with_item_data(upload("item,group / TEA,drinks / Jam,food"))
     assert table.groups.labels == {"Tea": ("drinks",), "jam": ("food",)}

@@ -239,6 +239,12 @@ def test_receipts_that_restart_after_the_sample():
     assert baskets(read(export(columns | {"áru": lambda s: s.product.name}, lines))) == orders_of(lines)
 
 
+@pytest.mark.parametrize("amount", ["-2", "0", "−2", "(2)", "2-", "-0,5"])
+def test_returns_however_they_are_written(amount):
+    table = read(upload(f"order;item;qty / 1;tea;1 / 1;jam;{amount} / 2;tea;3 / 2;bun;"))
+    assert baskets(table) == sets("tea / tea,bun")
+
+
 def test_returns_are_found_without_their_header():
     lines = sales(200)
     for line in lines[5::20]:
@@ -278,6 +284,7 @@ def test_dates_in_the_usual_spellings(dates):
 
 def test_weeks_stay_numbers_and_packed_dates_do_not():
     assert read(dated(3, 4), time="when").times.tolist() == [3, 4]
+    assert read(dated(45750, 45770), time="when").times.dt.day.tolist() == [3, 23]
     assert read(dated(20250403, 20250423), time="when").times.dt.day.tolist() == [3, 23]
 
 
