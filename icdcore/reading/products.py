@@ -1,5 +1,6 @@
 """A second file about the items: a products file that is joined by id, or a file of groups."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain

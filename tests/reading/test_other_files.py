@@ -92,6 +92,8 @@ def test_a_wide_header():
         ("gbk", "牛奶 面包 鸡蛋 苹果 茶叶 咖啡"),
         ("shift_jis", "牛乳 パン たまご りんご お茶"),
         ("big5", "牛奶 麵包 雞蛋 蘋果 茶葉 咖啡"),
+        ("euc_kr", "우유 빵 계란 사과 커피"),
+        ("cp1252", "TEA JAM BUN £10-VOUCHER"),
         ("cp1252", "café crème pêche pain lait"),
     ],
 )

@@ -153,7 +153,7 @@ def _moves(one: _Side, other: _Side) -> Floats:
     """
     falls = sum(np.log(np.take_along_axis(b.ranks, a.nearest, 1)) for a, b in ((one, other), (other, one)))
     few = np.asarray(falls)[:, :_NEIGHBOURS]
-    return np.array([np.average(few, 1, 1 / np.arange(1, few.shape[1] + 1)), np.mean(falls, axis=1)]) / 2
+    return np.array([np.average(few, 1, 1 / np.arange(1, few.shape[1] + 1)) / 2, np.mean(falls, axis=1) / 2])
 
 
 def _nearer(own: _Side, other: _Side) -> Ints:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, pairwise
 
-import chardet
 import numpy as np
 import pyarrow as pa
+from chardetng_py import detect
 
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
@@ -17,8 +17,6 @@ from icdcore.reading.sources import LONGEST_LINE_BYTES, Stream
 PIECE_BYTES = 2**22
 FOOTER_LINES = 4
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
-# Offered their look-alikes too, the detector turns "pêche" into "pęche", and Chinese into Korean.
-_CODE_PAGES = ["cp1252", "cp1251", "cp1253", "cp1256", "gb18030", "big5", "cp932"]
 _ADVICE = "Set encoding, such as utf-8, cp1252 or utf-16-le."
 
 
@@ -43,7 +41,8 @@ class Text:
             if self.encoding is None and _is_utf8(data):
                 yield data
                 continue
-            self.encoding = self.encoding or _encoding_of(data)
+            # Among Latin code pages it leans to the Western one, or a lone "£" would become "Ł".
+            self.encoding = self.encoding or codecs.lookup(detect(data, tld=b"uk")).name
             try:
                 yield from map(str.encode, codecs.iterdecode(chain([data], chunks), self.encoding))
             except UnicodeError as error:
@@ -78,12 +77,6 @@ class Text:
 
     def take_all(self) -> str:
         return b"".join(piece for piece, _ in self.pieces()).decode()
-
-
-def _encoding_of(data: bytes) -> str:
-    """The detector knows prose, so it is shown the words without the digits and separators."""
-    words = b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", data)))
-    return chardet.detect(words, include_encodings=_CODE_PAGES, compat_names=False)["encoding"] or "cp1252"
 
 
 def _is_utf8(data: bytes) -> bool:
