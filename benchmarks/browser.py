@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 import icdcore
 from benchmarks.features import INPUTS
+from benchmarks.journey import journey_files
 from benchmarks.timing import data_file, duration, header, row
 from tests.browser.driver import Visitor, launch, serving
 
@@ -162,7 +163,7 @@ def choose(user: Visitor, key: str, words: str, done: str) -> float:
 
 
 def catalogue(browser: Any) -> None:
-    till, products = data_file("journey/transactions.csv"), data_file("journey/products.csv")
+    till, products = journey_files()
     header("Complete Journey", "icdcore", "Baseline", "Ratio", "Target")
     arguments = till, "--item-data", products
     first = "[data-card=balanced-icd] button"

@@ -1,6 +1,7 @@
 """Each measure beside its best plain rival, and the main loops beside the machine's limit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -99,7 +100,10 @@ def main() -> None:
         ours = partial(icdcore.distances, table, "icd", iterations=10)
         compare(f"ICD, 10 iterations, {name}", target, ours, partial(plain_icd, table), runs=runs)
 
-    measured = partial(icdcore.distances, thousand)
+    def measured(measure: str) -> icdcore.Distances:
+        # A copy has none of the work that a table or its models keep.
+        return icdcore.distances(replace(thousand), measure)
+
     learned = partial(item2vec, thousand, workers=CORES)
     compare(
         "Balanced ICD to convergence, retail-1000",

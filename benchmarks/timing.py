@@ -19,9 +19,8 @@ def medians(*calls: Callable[[], object], runs: int = 5) -> list[float]:
     seconds: list[list[float]] = [[] for _ in calls]
     for _ in range(runs):
         for times, call in zip(seconds, calls, strict=True):
-            time.sleep(
-                0.15
-            )  # OpenBLAS's threads spin for a while after a product, and would slow the next call.
+            # OpenBLAS's threads spin for a while after a product, and would slow the next call.
+            time.sleep(0.15)
             start = time.perf_counter()
             call()
             times.append(time.perf_counter() - start)

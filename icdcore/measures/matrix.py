@@ -13,8 +13,7 @@ from icdcore.common.arrays import Floats, Ints
 from icdcore.common.display import Plottable
 from icdcore.common.errors import InputError, pluralise, require_whole
 from icdcore.common.names import Named, require_distinct
-from icdcore.common.triangles import pair_positions as pair_positions
-from icdcore.common.triangles import upper_triangle as upper_triangle
+from icdcore.common.triangles import upper_triangle
 
 if TYPE_CHECKING:
     from icdcore.measures.icd.run import Run

@@ -11,10 +11,11 @@ from icdcore.analysis.clustering.maps import Map, item_map
 from icdcore.analysis.clustering.trees import Tree, tree
 from icdcore.analysis.evaluation.tuning import run_of
 from icdcore.common.arrays import Flags, Floats
+from icdcore.common.triangles import upper_triangle
 from icdcore.groups import Groups
 from icdcore.measures import RECOMMENDED, distances
 from icdcore.measures.icd.collapse import Collapse
-from icdcore.measures.matrix import Distances, upper_triangle
+from icdcore.measures.matrix import Distances
 from icdcore.samples.simulation import DEPARTMENTS
 from icdcore.table import Table
 from icdcore.teaching.shops import shop
