@@ -49,7 +49,11 @@ class RowSmoother(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         rows: Any = sparse.csr_array(space.vectors(ones[:, self.columns_]), dtype=np.float64)
         rows = rows @ _moving(np.arange(len(smoothed)), smoothed, (len(smoothed), width))
         rows += ones @ _moving(others, others, (width, width))
-        return rows if isinstance(X, Table) or sparse.issparse(X) else rows.toarray()
+        if not (isinstance(X, Table) or sparse.issparse(X)):
+            return rows.toarray()
+        # Many estimators refuse wider indices.
+        rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows)
+        return rows
 
     def item_vectors(self, dimensions: int = 32) -> Floats:
         """A line for each column of `X`, with like items close. An item that no row held gets zeros."""
@@ -83,5 +87,4 @@ class RowSmoother(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
 def _moving(origin: Any, to: Any, shape: tuple[int, int]) -> Sparse:
     """The matrix that moves the columns `origin` to the columns `to`."""
-    places = np.asarray(origin, np.int32), np.asarray(to, np.int32)  # Many estimators refuse wider indices.
-    return sparse.csr_array((np.ones(len(to), np.int32), places), shape)
+    return sparse.csr_array((np.ones(len(to), np.int32), (origin, to)), shape)

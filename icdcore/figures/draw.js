@@ -143,9 +143,9 @@ function listen(plot) {
 // `events` may hold `click(point)` and `zoom([left, right, top, bottom])`.
 async function draw(plot, figure, events = {}) {
   Object.assign(plot, { figure, events });
-  plot.watcher ??= new ResizeObserver(() => {
-    if (plot.isConnected && plot.clientWidth !== plot.paintedWidth) draw(plot, plot.figure, plot.events);
-  });
+  // A chart is purged only after `drawing`, so a redraw joins that queue.
+  const refit = () => plot.isConnected && plot.clientWidth !== plot.paintedWidth && draw(plot, plot.figure, plot.events);
+  plot.watcher ??= new ResizeObserver(() => (plot.drawing = Promise.resolve(plot.drawing).then(refit).catch(reportError)));
   await paint(plot);
   plot.watcher.observe(plot);
   if (plot.on && !plot.listening) {

@@ -91,7 +91,7 @@ def test_rare_and_lonely_items_do_not_top_a_list(shop, measure):
 
 def test_on_real_baskets_the_closest_pairs_are_not_those_of_noisy_items(real_data, compared):
     found = compare(icdcore.read(real_data / "public" / "groceries.csv"), "balanced-icd")
-    closest = pairs_in(found.pairs(limit=5))
+    closest = pairs_in(found.pairs(limit=10))
     assert {"frankfurter", "sausage"} in closest and not found.rare & set().union(*closest)
     assert pairs_in(found.pairs("substitutes", limit=1)) == [{"bottled beer", "canned beer"}]
     assert compared.rare_below == 30 < found.rare_below

@@ -23,7 +23,10 @@ def test_the_guess_its_controls_and_the_choices_outlast_a_change_of_page(visit):
     assert "101,2024-01-01,tea" in user.page.text_content(".icd-raw")
 
     def layout(title):
-        user.page.locator("[class*=st-key-read-layout] input").click()
+        box = user.page.locator("[class*=st-key-read-layout] input")
+        box.scroll_into_view_if_needed()  # A menu closes if the page is still scrolling.
+        user.settle()
+        box.click()
         user.page.get_by_role("option", name=title).click()
         return user.settle().facts()["rows"]
 

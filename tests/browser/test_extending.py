@@ -23,7 +23,7 @@ def test_a_measure_a_layout_and_a_page_each_take_a_file_and_an_entry(visit, tmp_
     extend(project)
     with serving(environment={"PYTHONPATH": str(project)}) as server:
         user = visit("?measures=dice&measures=probe", server.url)
-        user.upload("own.csv", "item,holders\ntea,1 2 3\njam,2 3\nbun,3\n")
+        user.upload("own.csv", "item,holders\ntea,1 2 3\njam,2 3\nbun,3\n").choose("item", "tea")
         assert user.card("dice") == [("jam", f"{1 - 4 / 5:.3f}"), ("bun", f"{1 - 2 / 4:.3f}")]
         assert b"Dice" in user.download("report.html")
         for page, tab in [("Items", "Explain a pair"), ("Clusters", "Two trees"), ("Rows", "Nearest rows")]:

@@ -121,9 +121,9 @@ def test_a_wholesalers_export(browser, visit, real_data, tmp_path):
     invoices = lines[lines["StockCode"].str.upper() == "85123A"]["InvoiceNo"].nunique()
 
     user = visit("?measures=jaccard&measures=balanced-icd").upload(file.name, file.read_bytes())
-    look_up(press(user, "Description"), "85123A")
+    look_up(user, "85123A")
     assert user.card("jaccard")[0][0] == "RED HANGING HEART T-LIGHT HOLDER"
-    assert "another way" not in user.click("No, keep it").text()
+    assert "another way" not in user.text()
     closest = listed(user, "balanced-icd")
     assert listed(user.go("Items"), "alike") == closest and "RED HANGING HEART" in answer(user)
     assert f"in {invoices:,} of {lines['InvoiceNo'].nunique():,} baskets" in user.text()
@@ -133,7 +133,7 @@ def test_a_wholesalers_export(browser, visit, real_data, tmp_path):
     lunch_bags = hierarchy[hierarchy["item"].str.startswith("LUNCH BAG")]
     assert (len(hierarchy), hierarchy["cluster"].nunique(), lunch_bags["cluster"].nunique()) == (300, 12, 1)
     with sent_report(user, browser, tmp_path) as report:
-        assert all(name.split(" › ")[-1] in report for name in hierarchy["cluster name"])
+        assert all(" ".join(name.split(" › ")[-1].split()) in report for name in hierarchy["cluster name"])
         assert "10,624" in report
 
 
@@ -163,16 +163,14 @@ def test_from_a_survey_to_dishes_that_go_together_and_regions_that_differ(visit,
     assert {a.name, b.name} == {"Cornbread", "Macaroni and cheese"}
     assert first["lift"] == pytest.approx((a & b).mean() / a.mean() / b.mean())
 
-    user.go("Data").page.get_by_role("combobox", name="Row labels").click()
-    user.page.keyboard.type("US Region")
-    user.page.get_by_role("option", name="US Region").click()
+    user.go("Data").page.get_by_label("Role of US Region").select_option("label")
     user.settle().go("Rows").click("Compare labels")
     squash = dishes["Squash"][answers["US Region"] == "New England"].mean()
     assert "The 9 labels differ by more than chance" in user.text() and f"Squash: {squash:.0%}" in user.text()
 
     names = user.chart("labels").evaluate("plot => plot.layout.xaxis.labelalias")
     user.page.mouse.click(*user.point("labels", 3, 5))
-    user.page.wait_for_url("**labels.A=**")
+    user.page.wait_for_url("**labels.B=**")
     assert user.settle().traces("separating", "name")[:2] == [names["5"], names["3"]]
 
 

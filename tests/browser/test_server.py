@@ -25,8 +25,8 @@ def test_a_deep_link_as_the_first_request_of_plain_streamlit_run(visit, shop_res
         return [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *flags]
 
     with serving(command=command) as server:
-        user = visit("items?item=Coke&other=RC+Cola&items.tab=pair", server.url)
-        assert user.facts()["Probe"] == f"{shop_results['probe'].between('Coke', 'RC Cola'):.3f}"
+        user = visit("items?item=Coke&other=RC+Cola&items.tab=pair&why=probe", server.url)
+        assert f"Probe puts them {shop_results['probe'].between('Coke', 'RC Cola'):.3f} apart" in user.text()
         assert user.page.get_by_test_id("stSidebarNav").count() == 0
         listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
         assert listening == ["127.0.0.1"]

@@ -63,8 +63,9 @@ def test_search_finds_any_of_a_hundred_thousand_items_and_sends_few(visit):
     user.page.wait_for_url("**always=Cr**")
     user.settle().widget("always").locator("input").fill("thing 777")
     user.page.get_by_text("more. Type to narrow").wait_for()
-    user.page.get_by_role("option").first.get_by_text("thing 777", exact=True).wait_for()
-    assert user.page.get_by_role("option").count() == 30 and "thing 54321" not in user.page.content()
+    matches = user.widget("always").get_by_role("option")
+    matches.first.get_by_text("thing 777", exact=True).wait_for()
+    assert matches.count() == 30 and "thing 54321" not in user.page.content()
 
 
 def test_each_view_and_a_period_and_a_store(visit):

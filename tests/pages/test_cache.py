@@ -22,10 +22,9 @@ def test_the_least_recently_used_goes_once_the_bound_is_passed():
 def test_a_result_is_sized_by_the_arrays_that_it_keeps_alive(shop_results):
     assert size_of(np.zeros(1000)[:1]) == 8000
     result = shop_results["icd"]
-    arrays = (
-        result.values.nbytes + result.run.g.nbytes + result.model.profiles(result.positions).vectors.nbytes
-    )
+    arrays = result.values.nbytes + result.run.g.nbytes
     assert arrays < size_of(result) < 1.5 * arrays
+    assert size_of(result.model) > arrays + result.model.profiles(result.positions).vectors.nbytes
     assert size_of(result.model.table) > result.model.table.matrix.indices.nbytes
 
 

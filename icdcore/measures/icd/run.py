@@ -86,4 +86,6 @@ class Run(Plottable):
     @cached_property
     def collapse(self) -> Collapse:
         """Whether the distances say little more than the size of each item's baskets."""
+        if not self.values.size:  # The run of a model that holds no matrix.
+            return Collapse(0, 0, 0)
         return check_collapse(self.values, self.basket_sizes)

@@ -41,8 +41,7 @@ class Text:
             if self.encoding is None and _is_utf8(data):
                 yield data
                 continue
-            # Among Latin code pages it leans to the Western one, or a lone "£" would become "Ł".
-            self.encoding = self.encoding or codecs.lookup(detect(data, tld=b"uk")).name
+            self.encoding = self.encoding or _encoding_of(data)
             try:
                 yield from map(str.encode, codecs.iterdecode(chain([data], chunks), self.encoding))
             except UnicodeError as error:
@@ -77,6 +76,12 @@ class Text:
 
     def take_all(self) -> str:
         return b"".join(piece for piece, _ in self.pieces()).decode()
+
+
+def _encoding_of(data: bytes) -> str:
+    """Each word counts once, or a column of prices in "£" would pass for Japanese. Ties go to the West."""
+    words = dict.fromkeys(re.findall(rb"[@-\xff]+", data))
+    return codecs.lookup(detect(b" ".join(words), tld=b"uk")).name
 
 
 def _is_utf8(data: bytes) -> bool:
