@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
 
@@ -13,7 +13,7 @@ test: $(VENV)/.has-dev browser
 
 # The lower bounds of requirements.txt on PYTHON, and the latest releases on NEWEST_PYTHON, each in a new
 # environment. uv finds that Python, or fetches it; a path works too.
-NEWEST_PYTHON ?= 3.14
+NEWEST_PYTHON ?= 3.15
 UV := $(BIN)/uv
 OTHER = $(VENV)/$@
 

@@ -1,6 +1,6 @@
 """How right the neighbours of a whole catalogue are, beside every peer, and how well confidence sorts them.
 
-python -m benchmarks.catalogue [--without-item2vec]
+python -m benchmarks.catalogue [--item2vec]
 """
 
 import sys
@@ -49,7 +49,7 @@ def against_peers(baskets: Table, customers: Table) -> None:
         f"`implicit` {name}": [same_type(baskets, find(matrix)) for matrix in (baskets.matrix, pooled)]
         for name, find in finders.items()
     }
-    if "--without-item2vec" not in sys.argv:
+    if "--item2vec" in sys.argv:
         scores["item2vec"] = [same_type(baskets, item2vec_nearest(baskets)), np.nan]
     best = np.fmax.accumulate(np.nanmax(list(scores.values()), axis=0))
     ours = [same_type(table, icdcore.fit(table).nearest(count=5).positions) for table in (baskets, customers)]

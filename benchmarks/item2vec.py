@@ -1,9 +1,12 @@
 """item2vec, the learned rival: gensim's skip-gram with each shuffled basket as a sentence."""
 
+import json
+import subprocess
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec  # type: ignore[import-untyped]
+from uv import find_uv_bin
 
 from icdcore.common.arrays import Floats
 from icdcore.table import Table
@@ -19,8 +22,13 @@ def item_vectors(table: Table, workers: int = 1, **settings: Any) -> Floats:
     random = np.random.default_rng(0)
     rows = np.split(table.matrix.indices, table.matrix.indptr[1:-1])
     sentences = [[table.items[item] for item in random.permutation(row)] for row in rows if len(row)]
-    model = Word2Vec(sentences, sg=1, min_count=1, seed=0, workers=workers, **(UNTUNED | settings))
-    vectors = model.wv[table.items].astype(float)
+    job = {
+        "sentences": sentences,
+        "words": table.items,
+        "settings": UNTUNED | settings | {"workers": workers},
+    }
+    command = find_uv_bin(), "run", "--quiet", "--script", Path(__file__).with_name("skipgram.py")
+    vectors = np.array(json.loads(subprocess.check_output(command, input=json.dumps(job).encode())))
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 

@@ -1,11 +1,14 @@
 """The library `implicit`'s ways to each item's nearest others, from a matrix of rows by items."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 from implicit import als, nearest_neighbours
 from scipy import sparse
 from threadpoolctl import threadpool_limits
+
+warnings.filterwarnings("ignore", "Method expects CSR")  # About a matrix that the library made itself.
 
 
 def als_nearest(matrix: Any, count: int = 10) -> Any:

@@ -1,6 +1,6 @@
 """How well each measure finds planted twins and known groups, and what each part of Balanced ICD is worth.
 
-ICD_TEST_DATA=FOLDER python -m benchmarks.quality [--without-item2vec]
+ICD_TEST_DATA=FOLDER python -m benchmarks.quality [--item2vec]
 """
 
 import argparse
@@ -141,7 +141,7 @@ def colas() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--without-item2vec", action="store_true", help="leave out the one slow rival")
+    parser.add_argument("--item2vec", action="store_true", help="add the one slow rival")
     arguments = parser.parse_args()
     if not os.environ.get("ICD_TEST_DATA"):
         parser.error("set ICD_TEST_DATA to the folder that holds public/, prepared/ and files/")
@@ -152,7 +152,7 @@ def main() -> None:
         "correlation": named("correlation"),
         "probe": named("probe"),
         "PPMI": named("ppmi"),
-        **({} if arguments.without_item2vec else item2vec_rivals(twins)),
+        **(item2vec_rivals(twins) if arguments.item2vec else {}),
         "ICD as published": named("icd", sharpness=1, iterations=10),
         "ICD, auto": named("icd"),
         OURS: named("balanced-icd"),

@@ -10,7 +10,6 @@ import simsimd
 from scipy.spatial.distance import pdist, squareform
 
 import icdcore
-from benchmarks.item2vec import item2vec
 from benchmarks.timing import data_file, duration, header, medians, row
 from icdcore import Table
 from icdcore.compiled.cityblock import cityblock
@@ -48,14 +47,12 @@ def compare(
     ours: Callable[[], Any],
     *rivals: Callable[[], Any],
     runs: int = 9,
-    same: bool = True,
 ) -> None:
     """Against the fastest of `rivals`, once the answers are seen to agree."""
     answer = ours().values
-    error = max(np.abs(answer - np.asarray(rival())).max() for rival in rivals) if same else None
+    error = max(np.abs(answer - np.asarray(rival())).max() for rival in rivals)
     own, *others = medians(ours, *rivals, runs=runs)
-    difference = "" if error is None else f"{error:.0e}"
-    row(work, duration(own), duration(min(others)), f"{min(others) / own:.1f}×", f"{target}×", difference)
+    row(work, duration(own), duration(min(others)), f"{min(others) / own:.1f}×", f"{target}×", f"{error:.0e}")
 
 
 def limits(table: Table) -> None:
@@ -104,15 +101,6 @@ def main() -> None:
         # A copy has none of the work that a table or its models keep.
         return icdcore.distances(replace(thousand), measure)
 
-    learned = partial(item2vec, thousand, workers=CORES)
-    compare(
-        "Balanced ICD to convergence, retail-1000",
-        20,
-        partial(measured, "balanced-icd"),
-        learned,
-        runs=3,
-        same=False,
-    )
     bits = np.ascontiguousarray(np.packbits(thousand.matrix.T.astype(bool).toarray(), axis=1))
     packed = partial(simsimd.cdist, bits, bits, metric="jaccard", dtype="bin8", threads=CORES)
     compare(

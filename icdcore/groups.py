@@ -23,7 +23,7 @@ class Groups(Displayed):
     titles: tuple[str, ...] = field(default=(), compare=False)  # Of the levels, where they have any.
 
     @classmethod
-    def of(cls, groups: "GroupsLike") -> "Groups":
+    def of(cls, groups: GroupsLike) -> Groups:
         """From a mapping of each item to its group, or to its levels."""
         if isinstance(groups, Groups):
             return groups
@@ -36,7 +36,7 @@ class Groups(Displayed):
         return cls({item: label for item, label in labels.items() if label})
 
     @classmethod
-    def from_columns(cls, items: Sequence[str], columns: pd.DataFrame) -> "Groups":
+    def from_columns(cls, items: Sequence[str], columns: pd.DataFrame) -> Groups:
         """From a column a level, or from one column of tuples, which are tags."""
         lines = list(zip(*(column.tolist() for _, column in columns.items()), strict=True))
         nested = not any(isinstance(line[0], tuple) for line in lines)

@@ -217,7 +217,7 @@ def _checked(file: Path, reading: Given, output: Path | None, suffixes: tuple[st
     return launch
 
 
-def _showing_all(project: "Project") -> "Project":
+def _showing_all(project: Project) -> Project:
     """A file has room for more items than a screen."""
     view = project.view
     if view.top or view.kind == "around":
@@ -231,7 +231,7 @@ def _showing_all(project: "Project") -> "Project":
     return project
 
 
-def _matrix(project: "Project", file: Path) -> "Distances":
+def _matrix(project: Project, file: Path) -> Distances:
     project = project if is_project(file) else _showing_all(project)
     result = project.result()
     if len(result.items) < len(project.table.items):
@@ -241,8 +241,8 @@ def _matrix(project: "Project", file: Path) -> "Distances":
 
 
 def _nearest_to(
-    item: str, models: "list[Model]", count: int, within: str | None, progress: Progress | None
-) -> "pd.DataFrame":
+    item: str, models: list[Model], count: int, within: str | None, progress: Progress | None
+) -> pd.DataFrame:
     import pandas as pd
 
     table, frames = models[0].table, []
@@ -257,7 +257,7 @@ def _nearest_to(
     return frame.drop(columns="id") if list(map(str, table.ids)) == table.items else frame
 
 
-def _tell_notes(results: "Iterable[Distances | Model]") -> None:
+def _tell_notes(results: Iterable[Distances | Model]) -> None:
     for result in results:
         notes = list(result.notes)
         if result.run and result.parameters and result.run.collapse.collapsed:

@@ -1,6 +1,6 @@
 """Names for the array types in signatures."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-Sparse: TypeAlias = "sparse.csr_array[Any, Any]"
+type Sparse = sparse.csr_array[Any, Any]

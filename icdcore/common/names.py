@@ -29,7 +29,7 @@ class Named:
     items: list[str]
 
     @property
-    def ids(self) -> "pd.Index[Any]":
+    def ids(self) -> pd.Index[Any]:
         raise NotImplementedError
 
     @cached_property

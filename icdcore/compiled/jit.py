@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -24,7 +22,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Numba's `parallel=True` can abort the process when two runs overlap, so loops free the GIL instead."""
     loop = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # No folder can be written.
@@ -32,6 +30,6 @@ def compiled(function: Function) -> Function:
     return cast(Function, loop)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a compiled loop, which costs no call."""
     return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))

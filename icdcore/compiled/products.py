@@ -17,11 +17,11 @@ class Compressed(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: Sparse, dtype: Any) -> "Compressed":
+    def of(cls, matrix: Sparse, dtype: Any) -> Compressed:
         return cls.pattern_of(matrix)._replace(values=matrix.data.astype(dtype, copy=False))
 
     @classmethod
-    def pattern_of(cls, matrix: Sparse) -> "Compressed":
+    def pattern_of(cls, matrix: Sparse) -> Compressed:
         """For a matrix of ones, whose values no loop reads."""
         columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
         return cls(matrix.indptr.astype(np.uint64), columns, np.empty(0))

@@ -4,16 +4,13 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 
 from icdcore.common.progress import Progress, report
 from icdcore.compiled.jit import compiled as compiled
 from icdcore.compiled.jit import inlined as inlined
-
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
 
 CORES: int = numba.config.NUMBA_NUM_THREADS
 # Waking a thread costs about as much as this many array cells of work.
@@ -24,7 +21,7 @@ _pool = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix=f"icdcore-{os.g
 _idle = threading.Semaphore(CORES - 1)
 
 
-def parallel_map(
+def parallel_map[Piece, Result](
     work: Callable[[Piece], Result],
     pieces: Sequence[Piece],
     cost: float,
@@ -61,14 +58,14 @@ def parallel_map(
     return results
 
 
-def parallel_bands(work: Callable[[slice], Result], size: int) -> list[Result]:
+def parallel_bands[Result](work: Callable[[slice], Result], size: int) -> list[Result]:
     """`work` on bands of a square matrix's rows, each small enough to stay in cache through several steps."""
     height = max(2**17 // max(size, 1), 1)
     bands = [slice(top, min(top + height, size)) for top in range(0, size, height)]
     return parallel_map(work, bands, cost=16 * size * size)
 
 
-def parallel_spans(
+def parallel_spans[Result](
     work: Callable[[int, int], Result],
     count: int,
     cost: float,

@@ -26,7 +26,7 @@ class Scale:
     stops: Sequence[str] = _CLOSE_IS_BRIGHT
 
     @classmethod
-    def by_rank(cls, values: Floats) -> "Scale":
+    def by_rank(cls, values: Floats) -> Scale:
         """Colour follows a pair's rank, so Jaccard's crowd near 1 shows as much structure as any measure.
 
         The closest quarter of the pairs gets half of the colours, since those are what one looks for.
@@ -38,7 +38,7 @@ class Scale:
         return cls(np.interp(shares * (len(pairs) - 1), np.arange(len(pairs)), pairs))
 
     @classmethod
-    def diverging(cls, values: Floats) -> "Scale":
+    def diverging(cls, values: Floats) -> Scale:
         stride = 1 + len(values) // 300
         reach = max(float(np.quantile(np.abs(values[::stride, ::stride]), 0.99)), 1e-3)
         return cls(np.linspace(-reach, reach, LEVELS), _NEARER_TO_FARTHER)

@@ -66,7 +66,7 @@ def sheet(
     return f'<div class="icd-sheet"{height}>{table}</div>'
 
 
-def _written(values: "pd.Series[Any]", column: Column) -> list[str]:
+def _written(values: pd.Series[Any], column: Column) -> list[str]:
     usual: dict[str, Callable[[Any], str]] = {"f": "{:,.3f}".format, "i": "{:,}".format}
     form = column.form or (str if str(values.name).endswith("id") else usual.get(values.dtype.kind, str))
     words = ["" if pd.isna(value) is True else form(value) for value in values.tolist()]

@@ -141,7 +141,7 @@ class Model(Displayed, ABC):
             self._space = self._smooth_space()
         return self._space
 
-    def refit(self, table: Table, progress: Progress | None = None) -> "Model":
+    def refit(self, table: Table, progress: Progress | None = None) -> Model:
         """The same measure, with the same parameters, on another table."""
         return named(self.measure, self.parameters, table, progress)
 

@@ -23,7 +23,7 @@ class Nearest(NamedTuple):
     distances: Floats
 
     @classmethod
-    def empty(cls, items: int, count: int) -> "Nearest":
+    def empty(cls, items: int, count: int) -> Nearest:
         return cls(np.full((items, count), -1), np.full((items, count), np.inf))
 
     def fill(self, rows: slice, starts: Ints, candidates: Ints, distances: Floats, ranks: Ints) -> None:

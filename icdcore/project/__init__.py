@@ -1,7 +1,5 @@
 """All of a user's choices, apart from any interface."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property

@@ -37,7 +37,7 @@ class Writer:
     def frame(self, frame: pd.DataFrame) -> list[Entry]:
         return [{"name": name} | self.column(column) for name, column in frame.items()]
 
-    def column(self, column: "pd.Series[Any]") -> Entry:
+    def column(self, column: pd.Series[Any]) -> Entry:
         dtype = column.dtype
         if isinstance(dtype, np.dtype) and dtype.kind != "O":
             return {"kind": "plain", "values": self.array(column.to_numpy())}
@@ -66,7 +66,7 @@ class Writer:
             )
         return {"kind": "objects", "values": self.json([None if is_missing(v) else v for v in column])}
 
-    def _with_gaps(self, column: "pd.Series[Any]", **arrays: Any) -> Entry:
+    def _with_gaps(self, column: pd.Series[Any], **arrays: Any) -> Entry:
         return {name: self.array(a) for name, a in (arrays | {"missing": column.isna().to_numpy()}).items()}
 
 
@@ -97,7 +97,7 @@ class Reader:
             raise ValueError("columns differ in length")
         return pd.DataFrame(columns)
 
-    def column(self, entry: Entry) -> "pd.Series[Any]":
+    def column(self, entry: Entry) -> pd.Series[Any]:
         match entry["kind"]:
             case "plain":
                 return pd.Series(self.array(entry["values"]))

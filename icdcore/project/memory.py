@@ -1,15 +1,13 @@
 """Where a project keeps what it has computed."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from icdcore.common.progress import Progress
 
-Value = TypeVar("Value")
-
 
 class Cache(Protocol):
-    def __call__(
+    def __call__[Value](
         self, key: Hashable, compute: Callable[[Any], Value], title: str = "", needs: int = 0
     ) -> Value:
         """`compute(progress)`, or what it gave for this key before.
@@ -26,7 +24,7 @@ class Memory:
         self.progress = progress
         self._values: dict[Hashable, Any] = {}
 
-    def __call__(
+    def __call__[Value](
         self, key: Hashable, compute: Callable[[Any], Value], title: str = "", needs: int = 0
     ) -> Value:
         if key not in self._values:

@@ -203,5 +203,5 @@ def _options(text: str) -> dict[str, Any]:
 def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     try:
         return tuple((str(old), str(new)) for old, new in json.loads(text))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ValueError("those are not pairs of items") from None

@@ -1,7 +1,5 @@
 """The `.icd` file: a table, every choice about it, and what was slow to fit. See docs/projects.md."""
 
-from __future__ import annotations
-
 import os
 import zipfile
 import zlib

@@ -3,8 +3,6 @@
 Work that needs Python, such as parsing a number, is then done once a word and not once a cell.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -78,7 +78,7 @@ class Options:
                 object.__setattr__(self, option.name, _checked(option.name, option.metadata["kind"], value))
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Options":
+    def of(cls, options: Mapping[str, Any]) -> Options:
         """From keyword arguments, refusing unknown ones with the choices."""
         known = [option.name for option in fields(cls)]
         if unknown := [name for name in options if name not in known]:
@@ -87,7 +87,7 @@ class Options:
             )
         return cls(**options)
 
-    def with_defaults(self, **defaults: Any) -> "Options":
+    def with_defaults(self, **defaults: Any) -> Options:
         """Fills only the options that are not set."""
         return Options(**defaults | self.given())
 

@@ -40,7 +40,7 @@ class Upload:
 class Stream:
     """`members` are the files of the archive that this one came from."""
 
-    def __init__(self, name: str, file: IO[bytes], packed: "Stream | None" = None) -> None:
+    def __init__(self, name: str, file: IO[bytes], packed: Stream | None = None) -> None:
         self.name, self.file = name, file
         self.members: list[str] = []
         self.is_workbook = False
@@ -88,7 +88,7 @@ def unpacking(what: str, cause: str = "cut short") -> Iterator[None]:
     """Around a library that parses a file: damage can make it raise nearly anything."""
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in Rust is no Exception.
         raise _damaged(what, cause, error) from error

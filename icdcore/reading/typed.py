@@ -28,7 +28,7 @@ def _known(words: Any) -> Any:
     return pc.if_else(pc.is_in(pc.utf8_lower(words), pa.array(MISSING)), None, words)
 
 
-def as_ids(names: list[str]) -> "pd.Series[Any]":
+def as_ids(names: list[str]) -> pd.Series[Any]:
     """Whole numbers only if every one would be written the same again: `007` stays text."""
     words = pa.array(names, pa.string())
     return pd.Series(

@@ -9,7 +9,7 @@ import threading
 import time
 from asyncio import AbstractEventLoop
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,6 @@ from icdcore.table import Table
 from pages.server import machine, visits, waiting
 from pages.server.budget import BUDGET, MB
 
-Value = TypeVar("Value")
 _MISSING = object()
 _LARGEST_CACHE = 2048 * MB
 
@@ -42,7 +41,7 @@ class Cache:
         with self._lock:
             return self._entries.get(key, (_MISSING,))[0]
 
-    def get(self, key: Hashable, compute: Callable[[Progress], Value], progress: Progress) -> Value:
+    def get[Value](self, key: Hashable, compute: Callable[[Progress], Value], progress: Progress) -> Value:
         """If someone else is computing it, wait; if they abandon it, take over."""
         mine = threading.Event()
         while (theirs := self._running.setdefault(key, mine)) is not mine:
@@ -135,7 +134,7 @@ def keep_tidy(loop: AbstractEventLoop) -> None:
             machine.give_back_memory()
 
 
-def cached(
+def cached[Value](
     key: Hashable, compute: Callable[[Progress], Value], title: str = "", hold: str = "", needs: int = 0
 ) -> Value:
     """`compute(progress)`, or what it gave before. It is refused if the bytes that it `needs` do not fit.
@@ -164,7 +163,7 @@ def cached(
     return value
 
 
-def on_request(
+def on_request[Value](
     name: str, label: str, key: Hashable, compute: Callable[[Progress], Value], needs: int = 0
 ) -> Value | None:
     """Slow work behind a button, with a way to cancel. Once done it stays until `key` changes."""

@@ -4,8 +4,6 @@ Left alone, Streamlit keeps every upload and callback of a visit, and a closed t
 Its documented names cannot end those, so this module alone reaches into its runtime.
 """
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable, Hashable

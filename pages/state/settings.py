@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -11,12 +11,10 @@ from pages.state.screen import screen
 from pages.state.store import store
 from pages.static import frontend
 
-Value = TypeVar("Value")
-Numeric = TypeVar("Numeric", bound=float)
 Then = Callable[[], object] | None
 
 
-class Setting(ABC, Generic[Value]):
+class Setting[Value](ABC):
     """It is checked each time that it is read. A widget's `then` runs after a visitor changes it."""
 
     def __init__(self, key: str, default: Value) -> None:
@@ -125,7 +123,7 @@ class Several(Setting[list[str]]):
         return self.value
 
 
-class Number(Setting[Numeric]):
+class Number[Numeric: float](Setting[Numeric]):
     def __init__(self, key: str, low: Numeric, high: Numeric, default: Numeric) -> None:
         super().__init__(key, default)
         self.low, self.high = low, high

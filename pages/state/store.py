@@ -3,14 +3,11 @@
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from pages.server.visits import belongings
-
-Kept = TypeVar("Kept")
 
 
 @dataclass
@@ -74,7 +71,7 @@ def store() -> Store:
     return current
 
 
-def kept(kind: Callable[[], Kept]) -> Kept:
+def kept[Kept](kind: Callable[[], Kept]) -> Kept:
     """This visitor's one object of a class that holds large things. It is let go once their tab closes."""
     things = belongings()
     if kind.__name__ not in things:

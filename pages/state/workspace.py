@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from pages.state.sources import Data
 from pages.state.store import store
 from pages.state.wording import Wording, wording_for
 
-Value = TypeVar("Value")
 TITLES = {name: measure.title for name, measure in MEASURES.items()}
 
 
@@ -56,7 +55,9 @@ class Workspace(Project):
             )
         self.change(view=replace(view, selection=tuple(by_position[position] for position in drawn)))
 
-    def compute(self, name: str, function: Callable[..., Value], /, *given: Any, **named: Any) -> Value:
+    def compute[Value](
+        self, name: str, function: Callable[..., Value], /, *given: Any, **named: Any
+    ) -> Value:
         """`function(*given, **named)`: cached, with a progress bar, and set to `name` in the script.
 
         An argument is a literal, a small dataclass, the table, a model, a result, something computed this
@@ -65,14 +66,16 @@ class Workspace(Project):
         found: Value = self._step(name, None, function, given, named)
         return found
 
-    def on_request(
+    def on_request[Value](
         self, label: str, name: str, function: Callable[..., Value], /, *given: Any, **named: Any
     ) -> Value | None:
         """As `compute`, behind a button. Once done, it stays for as long as its arguments do."""
         found: Value | None = self._step(name, label, function, given, named)
         return found
 
-    def derive(self, what: Hashable, results: list[Distances], compute: Callable[[Progress], Value]) -> Value:
+    def derive[Value](
+        self, what: Hashable, results: list[Distances], compute: Callable[[Progress], Value]
+    ) -> Value:
         """Cached, but in no script: for what only serves drawing. `what` is all else that it depends on."""
         return cache.cached((what, self.key(*results)), compute)
 

@@ -48,7 +48,7 @@ class CatalogueMap(Plottable):
             f"{self.faithfulness:.0%}{whose} have their nearest neighbour close by."
         )
 
-    def with_clusters(self, clusters: Clusters) -> "CatalogueMap":
+    def with_clusters(self, clusters: Clusters) -> CatalogueMap:
         """With the clusters of a tree of all the items in place of its own."""
         require_same(clusters.tree.items, self.table.items)
         if not self.names:

@@ -24,7 +24,7 @@ class Map(Plottable):
     stress: float  # √(Σ (map distance − distance)² / Σ distance²): 0 is exact.
     floor: float = 0.0  # Taken off every distance first, where that lowers the stress.
 
-    def aligned_to(self, other: "Map") -> "Map":
+    def aligned_to(self, other: Map) -> Map:
         """Turned or mirrored to lie as much like `other` as it can. No distance changes."""
         left, _, right = np.linalg.svd(self.points.T @ other.points)
         return replace(self, points=self.points @ left @ right)
@@ -73,7 +73,7 @@ def _classical(values: Floats) -> Floats:
     """The two leading axes, from a few rounds of subspace iteration: a start need not be exact."""
     gram = centred_gram(values)
     random = np.random.default_rng(0)
-    basis = random.standard_normal((len(gram), min(12, len(gram))), np.float32)
+    basis: Floats = random.standard_normal((len(gram), min(12, len(gram))), np.float32)
     for _ in range(6):
         basis = np.linalg.qr(gram @ basis).Q
     strengths, axes = np.linalg.eigh(basis.T @ gram @ basis)

@@ -21,7 +21,7 @@ class Branch:
     name: Name | None
     size: int
     cluster: int | None = None
-    branches: list["Branch"] = field(default_factory=list)
+    branches: list[Branch] = field(default_factory=list)
 
 
 def outline(of: Tree, numbers: Ints, traits: Traits) -> list[Branch]:

@@ -1,5 +1,7 @@
 """Whether items have any pattern to be grouped by. A tree, a map and a best cut can be made of pure noise."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +12,8 @@ from icdcore.table import Table
 
 NO_PATTERN = "these items meet others no more and no less often than chance would have it"
 _TESTED, _CONTEXT = 100, 300
+# The cut, its sentence and the strays all ask about one result.
+_TESTED_RESULTS: WeakKeyDictionary[Distances, bool] = WeakKeyDictionary()
 
 
 def patterned(table: Table, positions: Ints) -> bool:
@@ -27,7 +31,9 @@ def patterned(table: Table, positions: Ints) -> bool:
 
 def patterned_items(result: Distances) -> bool:
     """A matrix that came from no table is taken on trust."""
-    return result.fitted is None or patterned(result.model.table, result.positions)
+    if result not in _TESTED_RESULTS:
+        _TESTED_RESULTS[result] = result.fitted is None or patterned(result.model.table, result.positions)
+    return _TESTED_RESULTS[result]
 
 
 def most_frequent(table: Table, positions: Ints, count: int) -> Ints:

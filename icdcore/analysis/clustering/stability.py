@@ -84,7 +84,7 @@ def stability_sentence(clusters: Clusters, scores: Floats) -> str:
 
 def _cut_like(of: Tree, sizes: Ints) -> Ints:
     """As many clusters as `sizes` has. The outliers of a draw would use up that count, so they are extra."""
-    least, count = max(sizes.min(initial=sizes.max(), where=sizes > 1) // 2, 2), len(of.items)
+    least, count = max(int(sizes.min(initial=sizes.max(), where=sizes > 1)) // 2, 2), len(of.items)
     cuts = (of.numbers_at(of.height_for(n)) for n in range(min(len(sizes), count), count + 1))
     first = next(cuts)
     enough = (

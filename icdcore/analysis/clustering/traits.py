@@ -136,7 +136,7 @@ class Traits:
         return max(usual, key=len) if usual else max(phrases, key=phrases.__getitem__, default=str(value))
 
 
-def memberships(values: "pd.Series[Any]", item_count: int) -> tuple[Sparse, "pd.Index[Any]"]:
+def memberships(values: pd.Series[Any], item_count: int) -> tuple[Sparse, pd.Index[Any]]:
     """Which items hold which of the distinct values. The index of `values` gives each one's item."""
     values = values[values.notna() & (values != "")]
     codes, distinct = pd.factorize(values)

@@ -1,7 +1,5 @@
 """A measure's score, and whether it or a lead over another is more than chance."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

@@ -130,7 +130,7 @@ class Comparison(Displayed):
             if limit < len(keys):
                 wanted &= keys <= np.partition(keys, limit - 1)[limit - 1]
         chosen = np.flatnonzero(wanted)
-        return chosen[np.argsort(keys[chosen], kind="stable")][:limit]
+        return np.asarray(chosen[np.argsort(keys[chosen], kind="stable")][:limit])
 
     def describe(self, pairs: Ints) -> pd.DataFrame:
         first, second = pair_positions(pairs, len(self.items))

@@ -30,7 +30,7 @@ def neighbour_table(results: Sequence[Fitted], item: object, count: int = 10) ->
     return pd.concat(lists, names=["measure"]).reset_index()
 
 
-def ranks_from(result: Fitted, item: object) -> "pd.Series[int]":
+def ranks_from(result: Fitted, item: object) -> pd.Series[int]:
     """The rank of the other items by name, nearest first."""
     near = _neighbours(result, item, len(_all_items(result)) if _is_whole(result) else DEEPEST)
     return pd.Series(near.index, near["item"].tolist())

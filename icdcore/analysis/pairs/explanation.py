@@ -35,7 +35,7 @@ class Explanation(Displayed):
     unit: str
 
     @cached_property
-    def meeting(self) -> "pd.Series[Any]":
+    def meeting(self) -> pd.Series[Any]:
         """`shared rows`, `expected`, `lift`, `verdict`, and `shared customers` where they are known."""
         return meetings_of(self.model.table).describe(*self._pair[:, None]).iloc[0]
 

@@ -172,4 +172,4 @@ def _scores(moves: Floats) -> Floats:
 
     by_chance = moves[1:]
     highest = max(standard(own, np.delete(by_chance, n, 0)).max() for n, own in enumerate(by_chance))
-    return np.asarray(standard(moves[0], by_chance) / (_MARGIN * max(highest, 4)))
+    return np.asarray(standard(moves[0], by_chance) / (_MARGIN * np.maximum(highest, 4)))

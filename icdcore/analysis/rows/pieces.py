@@ -1,17 +1,14 @@
 """Going through many rows without holding all of their vectors."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from icdcore.common.arrays import Sparse
 from icdcore.common.progress import Progress
 from icdcore.compiled.threads import parallel_map
 from icdcore.measures.row_spaces import RowSpace
 
-Part = TypeVar("Part")
 
-
-def in_pieces(
+def in_pieces[Part](
     matrix: Sparse,
     space: RowSpace,
     work: Callable[[Sparse, int], Part],

@@ -33,7 +33,7 @@ from icdcore.table import Table
 
 _NO_CONTEXT = "never seen with another {}: with no context to compare, at √2 (unrelated) from every item."
 # The graph is the slow part, and no parameter changes it. So a new model takes that of one still in use.
-_IN_USE: WeakValueDictionary[Table, "BalancedIcd"] = WeakValueDictionary()
+_IN_USE: WeakValueDictionary[Table, BalancedIcd] = WeakValueDictionary()
 
 
 class BalancedIcd(Iterated):
@@ -81,7 +81,7 @@ class BalancedIcd(Iterated):
     def kernel_inputs(self, result: Distances) -> Floats:
         return self.circle.inputs[np.isin(self.circle.graph.owners, result.positions)]
 
-    def shares_of(self, position: int, beside: Ints) -> "pd.Series[float]":
+    def shares_of(self, position: int, beside: Ints) -> pd.Series[float]:
         shares = self._g[[position]]
         return pd.Series(shares.data, [self.table.items[i] for i in shares.indices])
 
@@ -134,7 +134,7 @@ class BalancedIcd(Iterated):
         assert self.run is not None
         self.settings.require_room(2 * len(positions) ** 2)
 
-        def draw(kept: "Points | Sparse") -> Floats:
+        def draw(kept: Points | Sparse) -> Floats:
             if isinstance(kept, Points):
                 return kept.between(positions, positions)
             start = kept[positions][

@@ -1,6 +1,7 @@
 """Steps 6 to 8, the paper's circle with a sparse g: distances, weights, smoothed items, distances."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -43,7 +44,16 @@ class Points:
         away[first[:, None] == second] = 0
         return away
 
-    def ruler_to(self, second: Ints) -> "Ruler":
+    def ruler_to(self, second: Ints) -> Ruler:
+        everyone = np.array_equal(second, np.arange(len(self.themes)))
+        return self._ruler_to_all if everyone else self._new_ruler(second)
+
+    @cached_property
+    def _ruler_to_all(self) -> Ruler:
+        """Kept, because making it takes far longer than finding one item's nearest with it."""
+        return self._new_ruler(np.arange(len(self.themes)))
+
+    def _new_ruler(self, second: Ints) -> Ruler:
         by_column = Compressed.of(self.neighbourhoods[second].T.tocsr(), float)
         own = Compressed.of(self.neighbourhoods, float), self.themes
         return Ruler(own, (by_column, in_tiles(self.themes[second])))
@@ -77,7 +87,7 @@ class BalancedCircle:
         )
         np.sqrt(2 - 2 * products, out=out)
 
-    def snapshot(self, values: Floats) -> "Points | Sparse":
+    def snapshot(self, values: Floats) -> Points | Sparse:
         return self.points if self.turned else self.graph.matrix(values.copy())
 
     def place(self, inputs: Floats) -> None:

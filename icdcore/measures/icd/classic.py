@@ -98,7 +98,7 @@ class Icd(Iterated):
         rows = min(len(result), 1 + 2**18 // len(result))
         return result.values[:rows][~np.eye(rows, len(result), dtype=bool)]
 
-    def shares_of(self, position: int, beside: Ints) -> "pd.Series[float]":
+    def shares_of(self, position: int, beside: Ints) -> pd.Series[float]:
         solved = self._solved(np.append(beside, position), None)
         shares = solved.run.g[np.searchsorted(solved.kept, position)]
         return pd.Series(shares.astype(float), [self.table.items[i] for i in solved.kept])

@@ -32,7 +32,7 @@ class Iterated(Model):
         """A sample of what the kernel saw for the items of `result`, before sharpness."""
 
     @abstractmethod
-    def shares_of(self, position: int, beside: Ints) -> "pd.Series[float]":
+    def shares_of(self, position: int, beside: Ints) -> pd.Series[float]:
         """g_A by name, in the run that a result over the items `beside` comes from."""
 
     def _sharpness(self, item_count: int) -> float:

@@ -55,7 +55,7 @@ def resolve_kernel(kernel: str | Callable[[Any], Any]) -> Kernel:
     with np.errstate(all="ignore"):
         try:
             heights = np.broadcast_to(kernel(x), x.shape).astype(float)
-        except (TypeError, ValueError):  # Written for one number at a time, as with math.exp.
+        except TypeError, ValueError:  # Written for one number at a time, as with math.exp.
             kernel = np.vectorize(_zero_on_overflow(kernel), otypes=[float])
             heights = kernel(x)
     if not (np.isfinite(heights).all() and heights[0] > 0 and heights.min() >= 0):

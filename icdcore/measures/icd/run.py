@@ -69,13 +69,13 @@ class Run(Plottable):
             notes.append(f"{ends}. This has the largest variance.")
         return notes
 
-    def drawn(self, draw: Callable[[Any], Floats], values: Floats, g: Floats, basket_sizes: Floats) -> "Run":
+    def drawn(self, draw: Callable[[Any], Floats], values: Floats, g: Floats, basket_sizes: Floats) -> Run:
         """The record for some items. `draw` turns a kept step or end into their matrix."""
         ends = [replace(point, values=draw(point.values)) for point in self.fixed_points]
         steps = [draw(step) for step in self.steps]
         return replace(self, steps=steps, fixed_points=ends, values=values, g=g, basket_sizes=basket_sizes)
 
-    def among(self, kept: Ints) -> "Run":
+    def among(self, kept: Ints) -> Run:
         if np.array_equal(kept, np.arange(len(self.values))):
             return self
         cells = np.ix_(kept, kept)

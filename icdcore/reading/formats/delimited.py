@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from icdcore.common.errors import InputError
 from icdcore.reading.cells import Block, Column, is_filled
-from icdcore.reading.formats.lines import Lines, Part
+from icdcore.reading.formats.lines import Lines
 from icdcore.reading.formats.separators import WHOLE_LINE, guess_separator
 from icdcore.reading.formats.text import Text
 from icdcore.reading.formats.tokens import split_columns, split_rows
@@ -58,7 +58,7 @@ class Delimited(Lines):
             return block
         return replace(block, words=pa.array(list(map(self.rename, block.words.to_pylist()))))
 
-    def _each_piece(self, parse: Callable[[bytes, bool], Part]) -> Iterator[tuple[Part, bool]]:
+    def _each_piece[Part](self, parse: Callable[[bytes, bool], Part]) -> Iterator[tuple[Part, bool]]:
         """Two pieces are parsed while the next is read."""
         waiting: deque[tuple[Future[Part], bool]] = deque()
         with ThreadPoolExecutor(2) as pool:

@@ -111,7 +111,7 @@ def _column(values: Any) -> Column:
         return Column(stored.words, stored.codes[1:], len(values), values.sp_index.to_int_index().indices)
     try:
         codes, distinct = pd.factorize(values)
-    except (TypeError, pa.ArrowNotImplementedError):  # Lists have no hash.
+    except TypeError, pa.ArrowNotImplementedError:  # Lists have no hash.
         codes, distinct = pd.factorize(np.array(list(map(cell_text, values)), object))
     plain = distinct.dtype.kind in "iu" or isinstance(distinct.dtype, pd.StringDtype)
     texts = pa.array(distinct if plain else list(map(cell_text, distinct.tolist()))).cast(pa.string())

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,7 +13,6 @@ from icdcore.reading.cells import Block, Cells, Column, is_filled, no_rows
 from icdcore.reading.formats.text import FOOTER_LINES
 from icdcore.reading.sample import SAMPLE_ROWS, Rows, Sample
 
-Part = TypeVar("Part")
 TOTAL = "(?:grand |sub[ -]?)?total[se]?|sum|summe|gesamt|(?:gesamt)?ergebnis|totaal|итого|合计|合計"
 # What a database's shell prints below a result.
 ROW_COUNT = r"\([\d,]+ (?:row|record|Zeile|ligne|fila)[sn]?(?: affected)?\)|\d+ rows? (?:in set|selected).*"
@@ -85,7 +84,7 @@ class Lines(Cells):
             raise no_rows()
         return columns
 
-    def _noting(self, parts: Iterator[Part]) -> Iterator[Part]:
+    def _noting[Part](self, parts: Iterator[Part]) -> Iterator[Part]:
         yield from parts
         self.notes += [_SKIPPED[why].format(pluralise(n, "line")) for why, n in self._skipped.items() if n]
 
