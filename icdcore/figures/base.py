@@ -80,6 +80,7 @@ def group_colours(groups: Iterable[str | None]) -> dict[str, str]:
 def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:
     """Always numeric, so that no name can change an axis's type."""
     base = {"type": "linear", "gridcolor": FAINT, "zeroline": False, "fixedrange": True, "automargin": True}
+    base["ticklabeloverflow"] = "allow"  # Plotly's check takes seconds on a few hundred names.
     return (
         base | ({"title": {"text": title, "standoff": 8, "font": {"size": 13}}} if title else {}) | settings
     )

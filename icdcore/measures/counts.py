@@ -98,11 +98,6 @@ class Counts:
         return np.array_equal(positions, np.arange(len(self.table.items)))
 
 
-def without_context(shared: Ints) -> Flags:
-    """The items that never share a row with another."""
-    return np.asarray(np.count_nonzero(shared, axis=1) == 1)
-
-
 def name_items(table: Table, chosen: Flags, remark: str) -> list[str]:
     """A note such as `2 items in every row ('a', 'b'): ...`, or none. `remark` has `{}` for the names."""
     names = [table.items[i] for i in np.flatnonzero(chosen)]

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from icdcore.common.arrays import Floats, Ints
+from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_type, require_whole
 from icdcore.common.limits import MAX_DENSE_CONTEXT, MAX_ITEMS
@@ -16,6 +17,7 @@ from icdcore.common.progress import Progress, subtask
 from icdcore.common.triangles import centred_gram
 from icdcore.compiled.threads import parallel_spans
 from icdcore.measures import confidence as grading
+from icdcore.measures.counts import name_items
 from icdcore.measures.icd.run import Run
 from icdcore.measures.matrix import Distances
 from icdcore.measures.nearest import Nearest, Neighbours
@@ -55,7 +57,19 @@ class Model(Displayed, ABC):
 
     def __init__(self, table: Table, progress: Progress | None = None) -> None:
         self.table = table
-        self.notes: list[str] = []
+        # Remarks for `name_items`, each with the items that it is true of.
+        self._remarks: dict[str, Flags] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """Of the whole table. A measure that is solved only for chosen items has none until then."""
+        return Model.notes_for(self, np.arange(len(self.table.items)))
+
+    def notes_for(self, positions: Ints) -> list[str]:
+        """What there is to say of the run, and of these items."""
+        chosen = np.isin(np.arange(len(self.table.items)), positions)
+        named = (name_items(self.table, true & chosen, remark) for remark, true in self._remarks.items())
+        return [*chain(*named), *(self.run.notes if self.run else [])]
 
     @abstractmethod
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
@@ -103,7 +117,7 @@ class Model(Displayed, ABC):
             found.distances,
             words,
             strength,
-            self._notes_for(positions),
+            self.notes_for(positions),
         )
 
     def grade(self, positions: Ints, found: Nearest, progress: Progress | None = None) -> tuple[Any, Floats]:
@@ -157,10 +171,8 @@ class Model(Displayed, ABC):
 
     def _labelled(self, positions: Ints, values: Floats, run: Run | None = None) -> Distances:
         names = [self.table.items[i] for i in positions]
-        return Distances(values, names, self.measure, self.parameters, self.notes, run, self, positions)
-
-    def _notes_for(self, positions: Ints) -> list[str]:
-        return self.notes
+        notes = self.notes_for(positions)
+        return Distances(values, names, self.measure, self.parameters, notes, run, self, positions)
 
     def _ruler(self, second: Ints) -> Callable[[Ints], Floats]:
         """`between` for many calls with one `second`. It may add columns, and need not be 0 on itself."""

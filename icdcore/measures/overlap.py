@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from icdcore.common.arrays import Floats, Ints
+from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
 from icdcore.compiled.overlaps import contenders
 from icdcore.compiled.products import Compressed, dense_product
 from icdcore.compiled.threads import parallel_bands, parallel_spans
-from icdcore.measures.counts import Counts, name_items
+from icdcore.measures.counts import Counts
 from icdcore.measures.model import Model
 from icdcore.measures.nearest import Nearest
 from icdcore.measures.registry import MEASURES
@@ -33,17 +33,16 @@ class Overlap:
 
     def __call__(self, table: Table, progress: Progress | None, **parameters: Any) -> Model:
         self.formula(*np.ones((3, 1)), table.row_count, **parameters)  # It refuses bad parameters.
-        model = OverlapModel(table)
-        model.notes = self.notes(table)
-        return model
+        return OverlapModel(table, self.remarks(table))
 
-    def notes(self, table: Table) -> list[str]:
-        return []
+    def remarks(self, table: Table) -> dict[str, Flags]:
+        return {}
 
 
 class OverlapModel(Model):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, remarks: dict[str, Flags]) -> None:
         super().__init__(table)
+        self._remarks = remarks
         self._shared, self._counts = Counts(table), table.counts.astype(float)
 
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
@@ -96,9 +95,9 @@ class OverlapModel(Model):
 
 
 class _NeedsVariance(Overlap):
-    def notes(self, table: Table) -> list[str]:
+    def remarks(self, table: Table) -> dict[str, Flags]:
         remark = "in every row {}: with no variance, the correlation is taken as 0."
-        return name_items(table, table.counts == table.row_count, remark)
+        return {remark: table.counts == table.row_count}
 
 
 @Overlap

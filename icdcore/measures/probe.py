@@ -14,7 +14,7 @@ from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded
 from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.counts import Counts, name_items
+from icdcore.measures.counts import Counts
 from icdcore.measures.model import Model, Profiles
 from icdcore.table import Table
 
@@ -35,7 +35,7 @@ class Probe(Model):
         in_rows = table.sizes if probes is None else table.matrix @ self._is_probe
         # Each item's Σ P(C|A) over the probes other than itself.
         self._totals = self._shared.sums_over_rows(in_rows) / self._counts - self._is_probe
-        self.notes = name_items(table, self._totals < _ROUNDING, _ALONE)
+        self._remarks[_ALONE] = self._totals < _ROUNDING
 
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
         """From Σ |a − b| = Σ a + Σ b − 2 Σ min(a, b), where only the probes that both meet count."""

@@ -43,7 +43,7 @@ def context_measure(workspace: Workspace) -> Choice:
 
 
 def warnings(*models: Model) -> None:
-    text.notes([f"{TITLES[model.measure]}: {note}" for model in models for note in model.notes], "warning")
+    text.notes([f"{TITLES[m.measure]}: {note}" for m in models if m.run for note in m.run.notes], "warning")
 
 
 def is_small(workspace: Workspace) -> bool:

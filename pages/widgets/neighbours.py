@@ -47,9 +47,11 @@ def details(workspace: Workspace, item: str) -> str:
 
 
 def warnings(workspace: Workspace, results: Sequence[Distances | Model]) -> None:
-    """What each result says about itself, and a way out of a collapse."""
+    """What a result says about itself, or a model about the item in focus, and a way out of a collapse."""
+    focus = workspace.table.positions([workspace.item().value])
+    notes = {r: r.notes_for(focus) if isinstance(r, Model) else r.notes for r in results}
     with st.container(key="warnings"):
-        text.notes([f"{TITLES[r.measure]}: {note}" for r in results for note in r.notes], "warning")
+        text.notes([f"{TITLES[r.measure]}: {note}" for r in results for note in notes[r]], "warning")
         for result in results:
             # The automatic setting is the way out, so only a chosen one is checked here.
             if result.run and result.parameters and result.run.collapse.collapsed:

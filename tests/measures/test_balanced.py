@@ -247,3 +247,10 @@ def test_beats_ppmi_on_groceries(real_data):
     result = balanced(table)
     assert group_score(result, groups).mean > group_score(icdcore.distances(table, "ppmi"), groups).mean
     assert not result.run.collapse.collapsed
+
+
+@pytest.mark.parametrize("measure", ["balanced-icd", "probe", "ppmi"])
+def test_notes_name_only_the_items_asked_for(measure):
+    table = Table.from_baskets([["tea", "jam"], ["tea", "bun"], ["jam", "bun", "oat"], ["socks"]])
+    assert "socks" not in "".join(icdcore.distances(table, measure, items=["tea", "jam"]).notes)
+    assert "socks" in "".join(icdcore.distances(table, measure, items=["tea", "socks"]).notes)

@@ -20,7 +20,7 @@ from icdcore.measures.balanced.contexts import Contexts, companions_in
 from icdcore.measures.balanced.graph import ARRAYS, build_graph, stored_graph
 from icdcore.measures.balanced.likeness import Likeness
 from icdcore.measures.confidence import Bars, Standard, stored_levels
-from icdcore.measures.counts import Counts, name_items
+from icdcore.measures.counts import Counts
 from icdcore.measures.icd.iterated import Iterated
 from icdcore.measures.icd.iteration import iterate, record
 from icdcore.measures.icd.kernels import Kernel, where_it_falls_to
@@ -61,8 +61,7 @@ class BalancedIcd(Iterated):
                 subtask(progress, 4, 5),
             )
             _IN_USE.setdefault(table, self)
-        assert self.run is not None
-        self.notes = [*name_items(table, self.circle.graph.trust == 0, _NO_CONTEXT), *self.run.notes]
+        self._remarks[_NO_CONTEXT] = self.circle.graph.trust == 0
 
     @staticmethod
     def auto_sharpness(kernel: Kernel, item_count: int) -> float:

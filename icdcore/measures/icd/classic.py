@@ -1,7 +1,6 @@
 """The paper's ICD: section 2.3 of Das and Mannila, with K applied to sharpness × distance."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,8 +81,7 @@ class Icd(Iterated):
         super().__init__(table, **settings)
         self._recent: list[_Solved] = []
         if len(frequent_with(table)) == len(table.items):
-            solved = self._solved(None, progress)
-            self.run, self.notes = solved.run, solved.notes
+            self.run = self._solved(None, progress).run
 
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
         solved = self._solved(np.union1d(first, second), progress)
@@ -106,7 +104,7 @@ class Icd(Iterated):
     def _result(self, positions: Ints, progress: Progress | None) -> Distances:
         solved = self._solved(positions, progress)
         run = solved.run.among(solved.places(positions))
-        return replace(self._labelled(positions, run.values, run), notes=solved.notes)
+        return self._labelled(positions, run.values, run)
 
     def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
         solved = self._solved(positions, progress)
@@ -114,7 +112,7 @@ class Icd(Iterated):
         away[(codes != within[solved.kept]) | (codes < 0)] = np.inf
         found.fill_from_block(0, positions, solved.kept, away, self.table.name_ranks)
 
-    def _notes_for(self, positions: Ints) -> list[str]:
+    def notes_for(self, positions: Ints) -> list[str]:
         return self._solved(positions, None).notes
 
     def _smooth_space(self) -> SmoothSpace:
