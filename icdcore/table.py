@@ -1,5 +1,7 @@
 """The one form that all input takes: a sparse 0/1 matrix, a frame about its rows and one about its items."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

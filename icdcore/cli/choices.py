@@ -1,5 +1,7 @@
 """A command's options as a `Project`, the same that the dashboard would hold."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """What each command does: make a project, call `icdcore`, write."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable
 from dataclasses import replace

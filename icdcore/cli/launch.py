@@ -1,5 +1,7 @@
 """The files named on the command line, and the project that they make."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys

@@ -1,5 +1,7 @@
 """Results go to standard output or a file. Notes and progress go to standard error."""
 
+from __future__ import annotations
+
 import os
 import re
 import stat

@@ -1,5 +1,7 @@
 """A frame as an HTML table whose text wraps, so that it never scrolls sideways."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from html import escape

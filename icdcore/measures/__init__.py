@@ -1,5 +1,7 @@
 """Tables to fitted measures."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 

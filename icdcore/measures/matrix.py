@@ -1,5 +1,7 @@
 """A measure's result: a labelled symmetric matrix, and what produced it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any

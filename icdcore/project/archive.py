@@ -1,5 +1,7 @@
 """Arrays and frames as NumPy files in a zip. Nothing is run, and nothing grows past its stated size."""
 
+from __future__ import annotations
+
 import json
 import zipfile
 from datetime import timedelta, timezone

@@ -3,6 +3,8 @@
 Importing this package loads neither NumPy nor Arrow, so the command line can list the options at once.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 

@@ -1,5 +1,7 @@
 """Names that are probably the same item, misspelt."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """How a read ends: a table with an account of it, a question, or a refusal."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape

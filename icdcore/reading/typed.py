@@ -1,5 +1,7 @@
 """A column's words as the values that they stand for: whole numbers, other numbers, times or text."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from contextlib import suppress

@@ -3,6 +3,8 @@
 The distances never see any of these, so a trait that gathers in one cluster can be tested against chance.
 """
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from dataclasses import dataclass

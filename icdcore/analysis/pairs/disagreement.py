@@ -3,6 +3,8 @@
 Neighbours come from the whole table, also where a result holds only some of its items.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations

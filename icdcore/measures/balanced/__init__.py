@@ -3,6 +3,8 @@
 docs/balanced-icd.md gives the steps, and what each is worth.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any

@@ -1,5 +1,7 @@
 """The paper's ICD: section 2.3 of Das and Mannila, with K applied to sharpness × distance."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

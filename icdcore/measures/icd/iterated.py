@@ -1,5 +1,7 @@
 """What a measure with a kernel and iterations adds to a model."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from typing import Any, ClassVar
 
