@@ -42,9 +42,9 @@ icdcore.cli.main()
 class Record:
     number: int
     waits: list[tuple[str, float]] = field(default_factory=list)
-    answers: list[tuple[bytes | None, str, list[str]]] = field(
-        default_factory=list
-    )  # File, sharpness, shown.
+    # The file, the sharpness, and the distances shown.
+    answers: list[tuple[bytes | None, str, list[str]]] = field(default_factory=list)
+    refused: bool = False  # Whether the latest page was.
     events: Counter[str] = field(default_factory=Counter)
 
     def do(self, client: Client, kind: str, action: Any, *arguments: Any) -> None:
@@ -54,7 +54,8 @@ class Record:
         sent = client.sent
         refused = re.search(rb"server allows|memory is taken|memory ran short", sent)
         self.events["foreign"] += any(int(n) != self.number for n in re.findall(rb"pupil-(\d+)-", sent))
-        self.events["refused"] += bool(refused)
+        self.refused = bool(refused)
+        self.events["refused"] += self.refused
         self.events["fault"] += b"Something went wrong" in sent or (
             b"icd-notes icd-error" in sent and not refused
         )
@@ -75,15 +76,16 @@ def attend(url: str, number: int, baskets: list[list[str]], opened: Barrier) -> 
                 lines = (",".join(f"pupil-{number}-{name}" for name in baskets[r]) for r in rows)
                 file = "\n".join(lines).encode()
                 do("Upload", client.upload, "baskets.csv", file)
-            elif draw < 0.4 or client.page != "lab":
+            elif draw < 0.4 or client.page != "lab" or record.refused:
                 do("Change page", client.run, random.choice(_PAGES) if client.page == "lab" else "lab")
             else:
                 sharpness = random.choice(
                     json.loads(client.component("set-lab.icd.sharpness").json)["values"]
                 )
                 do("Slider", client.slide, "set-lab.icd.sharpness", sharpness)
-                shown = json.loads(client.component("clickable-lab").json)["markup"]
-                record.answers.append((file, sharpness, re.findall(r"<data>(.*?)</data>", shown)))
+                if not record.refused:
+                    shown = json.loads(client.component("clickable-lab").json)["markup"]
+                    record.answers.append((file, sharpness, re.findall(r"<data>(.*?)</data>", shown)))
     return record
 
 
@@ -133,7 +135,9 @@ def main() -> None:
         while not all(visit.done() for visit in visits):
             memory.append(psutil.Process(server.pid).memory_info().rss / 2**20)
             time.sleep(0.1)
-        records, log = [visit.result() for visit in visits], server.log()
+        if "Traceback" in (log := server.log()):
+            print(log[log.index("Traceback") :][:5000], file=sys.stderr)
+        records = [visit.result() for visit in visits]
 
     header("Action", "Count", "Median wait", "95th percentile")
     waits = [wait for record in records for wait in record.waits]
@@ -157,8 +161,6 @@ def main() -> None:
     peaks = ", ".join(f"{part.max():,.0f}" for part in np.array_split(memory, 6))
     row("The server's peak memory in each sixth of the run", f"{peaks} MB")
     row("The budget, with the libraries", f"{BUDGET_MB + LIBRARIES // 2**20:,} MB")
-    if "Traceback" in log:
-        print(log[log.index("Traceback") :][:3000], file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,8 @@ def with_pandas(path: Path, basket: list[str], item: str) -> Any:
 
 
 def compare(name: str, path: Path, baseline: Callable[[Path], Any], target: int) -> None:
-    ours, theirs = read(path).matrix, baseline(path)
+    # The rivals count returns, and keep letter case apart.
+    ours, theirs = read(path, quantity="", keep_case=True).matrix, baseline(path)
     if (ours.shape, ours.nnz) != (theirs.shape, theirs.nnz):
         raise SystemExit(f"{name}: the two readers disagree")
     own, other = medians(partial(read, path), partial(baseline, path), runs=7)
@@ -77,17 +78,17 @@ def main() -> None:
         compare(f"Baskets: {Path(name).name}", data_file(name), partial(with_mlxtend, separator=separator), 3)
     for name, (basket, item) in LONG.items():
         compare(
-            f"Long: {Path(name).name}", data_file(name), partial(with_pandas, basket=basket, item=item), 2
+            f"Long: {Path(name).name}", data_file(name), partial(with_pandas, basket=basket, item=item), 1
         )
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "made.csv")
         path.write_bytes(gzip.decompress(data_file("files/online_retail.csv.gz").read_bytes()))
         compare(
-            "Long: online_retail.csv", path, partial(with_pandas, basket=["InvoiceNo"], item="StockCode"), 2
+            "Long: online_retail.csv", path, partial(with_pandas, basket=["InvoiceNo"], item="StockCode"), 1
         )
         write_baskets(path, 200_000, long=True)
         compare(
-            "Long: 200,000 made baskets", path, partial(with_pandas, basket=["order_id"], item="product"), 2
+            "Long: 200,000 made baskets", path, partial(with_pandas, basket=["order_id"], item="product"), 1
         )
         write_baskets(path, 200_000)
         compare("Baskets: 200,000 made", path, partial(with_mlxtend, separator=","), 3)

@@ -8,6 +8,7 @@ import pytest
 
 import icdcore
 from icdcore import InputError, Table, distances, export
+from icdcore.export.script import Script
 from tests.tables import AWKWARD, awkward_table
 
 
@@ -60,3 +61,11 @@ def test_a_workbook_keeps_what_excel_would_round_or_take_for_markup():
     frame = pd.DataFrame({"id": [2**53 + 1, 7], "far": [np.inf, np.nan], "name": ["<r>x & y</r>", None]})
     sheet = openpyxl.load_workbook(io.BytesIO(export.to_excel(frame))).active
     assert list(sheet.values)[1:] == [("9007199254740993", "inf", "<r>x & y</r>"), (7, None, None)]
+
+
+def test_a_script_knows_a_value_that_had_to_be_computed_twice(shop):
+    script = Script()
+    script.know(shop, "table", "its digest")
+    for result in icdcore.distances(shop, "jaccard"), icdcore.distances(shop, "jaccard"):
+        script.assign("result", script.call(icdcore.distances, shop, "jaccard"), result)
+        assert script.call(icdcore.tree, result).text == "icdcore.tree(result)"

@@ -48,6 +48,8 @@ class Script:
     def assign(self, name: str, call: Expression, value: object) -> None:
         """Adds a line that sets `name`, and one that prints it."""
         if call.key in self._variables:
+            # A cache under pressure may have dropped the first value, so that this is an equal one.
+            self.know(value, self._variables[call.key], call.key)
             return
         taken = {*self.values, "table", "project"}
         name = next(n for n in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 2))) if n not in taken)
@@ -68,7 +70,8 @@ class Script:
             )
             return Expression(text, text)
         for owner, known in self._known.values() if value is not _NOTHING else ():
-            for name, member in getattr(owner, "__dict__", {}).items():
+            # A copy, as another visitor may be adding a cached property to it.
+            for name, member in list(getattr(owner, "__dict__", {}).items()):
                 if member is value and not name.startswith("_"):
                     return Expression(f"{known.text}.{name}", (known.key, name))
         return self._spelt_out(value)

@@ -14,9 +14,10 @@ from icdcore.analysis.clustering.regions import Region, divided, region_of, sets
 from icdcore.analysis.clustering.trees import require_same
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.display import Plottable
-from icdcore.common.errors import InputError, pluralise, require_type
+from icdcore.common.errors import InputError, pluralise
 from icdcore.common.progress import Progress, report, subtask
-from icdcore.measures.model import Model
+from icdcore.measures.matrix import Distances
+from icdcore.measures.model import Model, model_of
 from icdcore.table import Table
 
 _MOST_LINKS = 25  # More than clusters need, which keeps related islands side by side.
@@ -65,9 +66,9 @@ class CatalogueMap(Plottable):
         return pd.DataFrame(places | {"cluster": self.numbers + 1, "cluster name": names})
 
 
-def catalogue_map(model: Model, progress: Progress | None = None) -> CatalogueMap:
+def catalogue_map(model: Model | Distances, progress: Progress | None = None) -> CatalogueMap:
     """Every item of the model's table, with no items × items array. The same model gives the same map."""
-    require_type("model", model, Model, "Give the result of icdcore.fit.")
+    model = model_of(model)
     table, everyone = model.table, np.arange(len(model.table.items))
     if len(everyone) < 2:
         raise InputError(f"A map needs 2 items, and the table has {len(everyone)}.")

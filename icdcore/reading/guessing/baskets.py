@@ -96,7 +96,8 @@ def _split_columns(sample: Sample, options: Options) -> tuple[str, list[str]]:
     else:
         items = names
     if options.id is None:
-        items = [name for name in items if name not in names[: _leading(sample)]]
+        leading = names[: _leading(sample)]
+        items = [name for name in items if name not in leading]
     first = sample.profiles[names[0]]
     is_id = names[0] not in items and (first.is_unique or first.is_moment or is_key(names[0]))
     return names[0] * is_id, [name for name in items if name != options.id]

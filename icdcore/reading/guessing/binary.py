@@ -26,10 +26,12 @@ def candidates(sample: Sample, options: Options) -> Iterator[Candidate]:
 
 def marks_share(sample: Sample, options: Options) -> float:
     """The share of the columns, free text aside, that say present or absent."""
+    if sample.is_ragged:
+        return 0
     columns = {name: sample.profiles[name] for name in item_columns(sample, options)}
     columns = {n: c for n, c in columns.items() if c.filled and (c.is_numeric or not c.is_free_text)}
     marks = _marks(columns)
-    if sample.is_ragged or not marks or (len(marks) < 2 and (len(columns) > 1 or not sample.header)):
+    if not marks or (len(marks) < 2 and (len(columns) > 1 or not sample.header)):
         return 0
     # A few lines such as `x,y` or `0,1` are more likely baskets.
     if not sample.header and len(sample.rows) < 20:
