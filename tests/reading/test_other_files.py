@@ -320,3 +320,13 @@ def test_a_packed_file_past_the_limit_is_refused_before_it_is_parsed(monkeypatch
     with pytest.raises(InputError, match="Unpacked"):
         read(Upload("a.gz", gzip.compress(b"a,b\n" * 9 + line * (2**26 // len(line)), 1)))
     assert sum(parsed) < 2**24
+
+
+def test_one_misspelt_store_splits_no_basket():
+    lines = [
+        [500 + order, ["Station", "Harbour"][order % 2], item]
+        for order in range(40)
+        for item in random.Random(order).sample(["tea", "jam", "bun", "oat", "egg", "ham"], 3)
+    ]
+    lines[1][1] = "STATION."
+    assert read(as_csv([["receipt", "store", "product"], *lines])).row_count == 40

@@ -90,11 +90,9 @@ def _complete_key(
             split = combined([column, whole[name]], spelled=False)
         else:
             continue
-        if (
-            (1 if name in places or profiles[key[0]].is_time else 1.05) * len(column.words)
-            < len(split.words)
-            <= column.length / 1.2
-        ):
+        # A number that comes again elsewhere has restarted. Within one run, a few changes are only slips.
+        is_sure = (name in places and not in_runs) or profiles[key[0]].is_time
+        if (1 if is_sure else 1.05) * len(column.words) < len(split.words) <= column.length / 1.2:
             key.append(name)
             column = split
         elif name in dates and len(key) == 1:
