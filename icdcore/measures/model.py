@@ -62,8 +62,7 @@ class Model(Displayed, ABC):
 
     @property
     def notes(self) -> list[str]:
-        """Of the whole table. A measure that is solved only for chosen items has none until then."""
-        return Model.notes_for(self, np.arange(len(self.table.items)))
+        return self.notes_for(np.arange(len(self.table.items)))
 
     def notes_for(self, positions: Ints) -> list[str]:
         """What there is to say of the run, and of these items."""

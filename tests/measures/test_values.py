@@ -95,3 +95,8 @@ def test_the_slides_correlations(real_data, slide_form, expected):
     results = [distances(table, measure) for measure in ("probe", "correlation", "jaccard")]
     grid = icdcore.Comparison(table, results).agreement("pearson", slide_form=slide_form).to_numpy()
     assert grid[np.triu_indices(3, 1)].round(5).tolist() == expected
+
+
+def test_an_icd_model_says_what_its_result_says():
+    model = icdcore.fit(Table.from_baskets([["tea", "jam"]] * 3), "icd")
+    assert model.notes == model.distances().notes and "same centroid" in model.notes[0]

@@ -114,6 +114,11 @@ class Icd(Iterated):
         away[(codes != within[solved.kept]) | (codes < 0)] = np.inf
         found.fill_from_block(0, positions, solved.kept, away, self.table.name_ranks)
 
+    @property
+    def notes(self) -> list[str]:
+        """A large table is solved only for chosen items, so it has none as a whole."""
+        return super().notes if self.run else []
+
     def notes_for(self, positions: Ints) -> list[str]:
         return self._solved(positions, None).notes
 
