@@ -135,10 +135,12 @@ class Visitor:
         return self.page.locator(f"[class*=st-key-set-{key.replace('.', '-')}--]")
 
     def upload(self, name, content, place="sidebar"):
+        """Playwright takes a file of over 50 MB only by its path, so `content` may be one."""
         data = content.encode() if isinstance(content, str) else content
         field = self.page.locator(f"[class*=st-key-upload-{place}] input[type=file]")
         handle = field.element_handle()
-        field.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        field.set_input_files(content if isinstance(content, Path) else file)
         self.page.wait_for_function("field => !field.isConnected", arg=handle)  # It is replaced once read.
         return self.settle()
 

@@ -86,7 +86,8 @@ def test_a_category_a_rare_item_two_half_years_and_the_report(chain, browser, vi
     own = products[products["category"] == chain.category].sort_values("baskets", kind="stable")
     user = visit("items?measures=jaccard&measures=balanced-icd")
     user.page.set_default_timeout(300_000)
-    user.upload("till.csv", chain.files[0]).upload("products.csv", chain.files[1], "products")
+    (till := tmp_path / "till.csv").write_bytes(chain.files[0])
+    user.upload(till.name, till).upload("products.csv", chain.files[1], "products")
 
     look_up(user, str(own.index[-1]))
     alike = download(user, "item.csv").query("list == 'alike'")
