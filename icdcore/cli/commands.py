@@ -167,6 +167,8 @@ def clusters(
         return
     for number, (name, members) in enumerate(zip(found.names, found.members, strict=True), 1):
         print(printable(f"{number}. {name}: {', '.join(members)}"))
+    if found.unclustered:
+        print(printable(f"In no cluster: {', '.join(found.unclustered)}"))
 
 
 @_viewing

@@ -68,7 +68,8 @@ def colour_of(measure: str) -> str:
 
 
 def nth_colour(number: int) -> str:
-    return PALETTE[number % len(PALETTE)]
+    """Grey for −1, which stands for none."""
+    return PALETTE[number % len(PALETTE)] if number >= 0 else GREY
 
 
 def group_colours(groups: Iterable[str | None]) -> dict[str, str]:

@@ -54,7 +54,7 @@ def dendrogram(drawn: Clusters | Tree) -> Figure:
     count = len(tree.items)
     along_leaves = np.zeros(count, int) if isinstance(drawn, Tree) else drawn.numbers[tree.order]
     starts, stops = np.array(tree.spans[count:]).T
-    inside = along_leaves[starts] == along_leaves[stops - 1]
+    inside = (along_leaves[starts] == along_leaves[stops - 1]) & (along_leaves[starts] >= 0)
     shades = np.where(inside, along_leaves[starts] % len(PALETTE), -1)
     floor, top = floor_of(tree), float(tree.merges[-1, 2]) or 1.0
     traces = []
@@ -72,9 +72,9 @@ def dendrogram(drawn: Clusters | Tree) -> Figure:
             "cliponaxis": count > NAMED_LEAVES,
         }
     )
-    if isinstance(drawn, Clusters) and not inside.all():
+    if isinstance(drawn, Clusters) and drawn.height is not None and drawn.height < tree.merges[-1, 2]:
         # The line stands midway to the next merge, where it hides none.
-        level = (max(drawn.height, floor) + float(tree.merges[~inside, 2].min())) / 2
+        level = (max(drawn.height, floor) + float(tree.heights[tree.heights > drawn.height].min())) / 2
         traces.append(line([level, level], [-0.5, count - 0.5], GREY, 1, "dot", hoverinfo="skip"))
     return figure(
         traces,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.clusters import UNCLUSTERED, Clusters
 from icdcore.analysis.clustering.outline import Branch
 from icdcore.analysis.clustering.stability import stability_word
 from icdcore.common.errors import pluralise
@@ -15,7 +15,7 @@ _UNDIVIDED = 8  # A cluster of up to this many items is listed without its subcl
 
 
 def outline(clusters: Clusters, stability: Sequence[float] | None = None) -> str:
-    """Items on their own share an entry at the end. Nothing is listed where the items show no pattern."""
+    """Items in no cluster share an entry at the end. Nothing is listed where the items show no pattern."""
 
     def entry(branch: Branch) -> str:
         tag = f"<em>{pluralise(branch.size, 'item')}</em>"
@@ -33,8 +33,8 @@ def outline(clusters: Clusters, stability: Sequence[float] | None = None) -> str
 
     if not clusters.patterned:
         return ""
-    alone = [names[0] for names in clusters.members if len(names) == 1]
-    rest = _folded("On their own", f"<em>{pluralise(len(alone), 'item')}</em>", alone, [alone], GREY)
+    alone = [names[0] for names in clusters.members if len(names) == 1] + clusters.unclustered
+    rest = _folded(UNCLUSTERED, f"<em>{pluralise(len(alone), 'item')}</em>", alone, [alone], GREY)
     listed = entries(clusters.outline) + (rest if alone else "")
     return f'<ul class="icd-outline">{listed}</ul><style>{_STYLE}</style>'
 

@@ -9,7 +9,7 @@ from icdcore.analysis.clustering.strays import strays
 from icdcore.figures import answers, cards, dendrograms, outlines
 from icdcore.project import costs
 from pages.clusters import details
-from pages.clusters.cutting import CUT_BY, cutting, forget_cut
+from pages.clusters.cutting import cutting, forget_cut
 from pages.state import links
 from pages.state.settings import Flag
 from pages.state.workspace import Workspace
@@ -29,7 +29,7 @@ def show(workspace: Workspace) -> None:
     detailed = Flag("details")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         workspace.measure("tree").select("Measure", forget_cut, width=160)
-        now.count.input(f"Clusters ({now.suggested} suggested)", lambda: CUT_BY.set("count"), width=165)
+        now.count.input(f"Clusters ({now.suggested} suggested)", lambda: now.cut_by("count"), width=165)
         downloads.table_buttons("Clusters", "clusters", clusters.to_frame)
         detailed.toggle("Details", help="Linkage, scores, the metric axioms and the tree as a Newick file.")
     if detailed.value:

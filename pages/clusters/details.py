@@ -8,7 +8,7 @@ from icdcore.analysis.clustering.axioms import check_axioms
 from icdcore.analysis.clustering.trees import MOST_ORDERED_ITEMS
 from icdcore.figures import cards
 from icdcore.groups import Groups
-from pages.clusters.cutting import CUT_BY, OPTIMAL, Cutting, forget_cut
+from pages.clusters.cutting import OPTIMAL, Cutting, forget_cut
 from pages.state.workspace import TITLES, Workspace
 from pages.widgets import downloads, text
 
@@ -26,8 +26,9 @@ def _method(now: Cutting) -> None:
         now.linkage.select("Linkage", forget_cut, width=145)
         step = float(tree.merges[-1, 2] - tree.merges[0, 2]) / 50 or 0.1
         now.height.input(
-            "Height of the cut", lambda: CUT_BY.set("height"), step=step, format="%.4f", width=165
+            "Height of the cut", lambda: now.cut_by("height"), step=step, format="%.4f", width=165
         )
+        now.smallest.input("Fewest items in a cluster", width=175)
         downloads.file_button("Newick", "tree.nwk", tree.to_newick)
         about = f"Puts the closest leaves side by side, for up to {MOST_ORDERED_ITEMS:,} items."
         OPTIMAL.toggle("Optimal leaf order", disabled=len(tree.items) > MOST_ORDERED_ITEMS, help=about)

@@ -1,4 +1,4 @@
-"""The suggested cut, the names of clusters and splits, and the items that stray."""
+"""The names of clusters and splits, and the items that stray."""
 
 from dataclasses import replace
 from itertools import product
@@ -11,7 +11,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import icdcore
 from icdcore import InputError, Table, cut, tree
-from icdcore.analysis.clustering.modularity import modularities
 from icdcore.analysis.clustering.stability import _drawn_again, stability_sentence
 from icdcore.analysis.clustering.traits import Traits, chance_of_as_many
 
@@ -25,20 +24,6 @@ def clusters_of(model, *categories):
     table = model.table
     result = model.distances(np.array(table.items)[table.item_data["category"].isin(categories)].tolist())
     return cut(result, tree(result))
-
-
-def test_modularity_by_its_definition(shop_results):
-    result = shop_results["probe"]
-    joined, nearest = tree(result), result.nearest_of_all(5)
-    links = np.zeros(result.shape)
-    np.put_along_axis(links, nearest, 1, axis=1)
-    links += links.T
-    surplus = (links - np.outer(links.sum(0), links.sum(0)) / links.sum()) / links.sum()
-    scores = modularities(joined, nearest)
-    assert list(scores) == list(range(1, 31))
-    for count, score in scores.items():
-        numbers = cut(result, joined, count).numbers
-        assert score == pytest.approx(surplus[numbers[:, None] == numbers].sum(), abs=1e-12)
 
 
 def test_the_supermarket_is_cut_about_as_its_departments_are(shop, shop_results):
@@ -82,6 +67,26 @@ def test_names_from_words_numbers_and_two_traits():
     assert name(lines["thing"].isin(["MUG", "CLOCK"])) == "MUG, CLOCK"
     assert "MUG" in (both := name((lines["thing"] == "MUG") & (lines["colour"] == "RED"))) and "RED" in both
     assert name(lines["maker_id"] == 3) == "maker 3"
+
+
+def test_two_common_traits_name_what_neither_does_alone():
+    lines = pd.DataFrame(product(["Meadow", "Value", "Highfield"], ["small", "large", "tub"], range(7)))
+    traits = Traits(list(map(str, range(63))), lines[[0, 1]].set_axis(["brand", "size"], axis=1))
+    assert set(traits.name(np.arange(7), np.arange(63), tries=500).text.split(" · ")) == {"Meadow", "small"}
+    assert traits.name(np.arange(0, 63, 9), np.arange(63), tries=500) is None
+
+
+def test_a_brand_alone_names_no_part_of_a_catalogue():
+    groups = np.repeat([f"Shelf {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"], 20)
+    columns = pd.DataFrame({"shelf": groups, "brand": np.tile(["Own"] + ["Other"] * 3, 100)})
+    traits = Traits(list(map(str, range(400))), columns, ("shelf",))
+    assert traits.name(np.arange(0, 400, 4)) is None
+    assert traits.name(np.arange(0, 20, 4)).text == "Shelf A · Own"
+    assert traits.leading_groups(np.r_[20:38, 0:16, 40:54, 100:400:20], 1) == [
+        "Shelf B",
+        "Shelf A",
+        "Shelf C",
+    ]
 
 
 def test_the_chance_is_a_close_upper_bound():
@@ -128,7 +133,7 @@ def test_whole_customers_are_drawn_and_each_draw_is_a_customer():
 def test_stability_of_a_view_and_its_sentence(chain):
     found = clusters_of(chain, "Yogurt")
     scores = icdcore.stability(chain.table, found.result, found, resamples=1)
-    assert np.average(scores, weights=np.bincount(found.numbers)) > 0.75
+    assert np.average(scores, weights=found.sizes) > 0.75
     four = cut(found.result, found.tree, 4)
     said = stability_sentence(four, np.array([0.9, 0.6, 0.2, 0.4]))
     assert said == "When the customers are drawn again, 1 of 4 clusters is stable, 1 shifts and 2 dissolve."

@@ -96,7 +96,8 @@ def test_the_suggested_count_and_the_typical_items():
 
 def test_one_outlier_is_not_the_suggested_cut():
     result = from_points([[x + shift] for shift in (0, 10) for x in range(4)] + [[1000]])
-    assert sorted(map(len, cut(result, tree(result)).members)) == [1, 4, 4]
+    found = cut(result, tree(result))
+    assert found.sizes.tolist() == [4, 4] and found.unclustered == ["8"]
 
 
 def test_real_clusters_are_stable_and_noise_is_not(shop):

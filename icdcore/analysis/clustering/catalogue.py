@@ -40,7 +40,7 @@ class CatalogueMap(Plottable):
     def sentence(self) -> str:
         if not self.names:
             return f"No clusters: {NO_PATTERN}, so where they lie means nothing."
-        clusters = pluralise(int((np.bincount(self.numbers[self.shaping]) > 1).sum()), "cluster")
+        clusters = pluralise(int((np.bincount(self.numbers + 1)[1:] > 1).sum()), "cluster")
         whose = (
             "" if len(self.shaping) == len(self.points) else f" of the {len(self.shaping):,} most frequent"
         )

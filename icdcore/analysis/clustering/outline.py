@@ -27,13 +27,21 @@ class Branch:
 def outline(of: Tree, numbers: Ints, traits: Traits) -> list[Branch]:
     """The top branches, largest first. A split that no trait explains is left out, and its parts move up."""
     count, tries = len(of.items), 2 * (int(numbers.max()) + 1)
+    along = numbers[of.order]
+    clustered = np.r_[0, (along >= 0).cumsum()]
 
     def items(node: int) -> Ints:
-        return of.order[slice(*of.spans[node])]
+        span = slice(*of.spans[node])
+        return of.order[span][along[span] >= 0]
 
     def parts(node: int) -> list[int]:
-        start, stop = of.spans[node]
-        return [] if numbers[of.order[start]] == numbers[of.order[stop - 1]] else of.children[node - count]
+        """Its two sides, passing over those that hold no cluster."""
+        while (ends := along[[of.spans[node][0], of.spans[node][1] - 1]])[0] != ends[1] or ends[0] < 0:
+            sides = [side for side in of.children[node - count] if np.ptp(clustered[[*of.spans[side]]])]
+            if len(sides) == 2:
+                return sides
+            (node,) = sides
+        return []
 
     def below(top: int, depth: int) -> list[Branch]:
         nodes = list(parts(top)) or [top]
@@ -54,7 +62,7 @@ def outline(of: Tree, numbers: Ints, traits: Traits) -> list[Branch]:
                 waiting += parts(node)
         return sorted(found, key=lambda branch: -branch.size)
 
-    return below(2 * count - 2, 1)
+    return below(2 * count - 2, 1) if tries else []
 
 
 def _homes(fits: dict[int, Floats]) -> set[int]:

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from icdcore.analysis.clustering.clusters import by_example, told_apart
 from icdcore.analysis.clustering.layout import links_between
-from icdcore.analysis.clustering.modularity import best_count, link_count, modularities
+from icdcore.analysis.clustering.modularity import best_branches, link_count, modularities
 from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.analysis.clustering.traits import Traits
 from icdcore.analysis.clustering.trees import Tree
@@ -39,11 +39,17 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
     def cut_into(count: int) -> Ints:
         return joined.numbers_at(joined.height_for(count))[patches]
 
-    best = best_count(modularities(joined, nearest[:, : link_count(len(points))], patches))
-    numbers = cut_into(best)
-    known = [[table.items[i] for i in most_frequent(table, inside, 4)] for inside in sets_of(numbers)]
-    found = [traits.name(inside, tries=best) for inside in sets_of(numbers)]
-    names = [name.title if name else by_example(some) for name, some in zip(found, known, strict=True)]
+    items, ranks = np.nonzero(nearest[:, : link_count(len(points))] >= 0)
+    links = patches[items], patches[nearest[items, ranks]], np.ones(len(items))
+    numbers = best_branches(joined, modularities(joined, *links))[patches]
+    clusters = sets_of(numbers)
+    known = [[table.items[i] for i in most_frequent(table, inside, 10)] for inside in clusters]
+    found = [traits.name(inside, tries=len(clusters)) for inside in clusters]
+    # Best sellers say little about a large cluster: any may hold milk and bananas.
+    names = [
+        name.title if name else by_example(traits.leading_groups(inside, len(clusters)) or some)
+        for name, inside, some in zip(found, clusters, known, strict=True)
+    ]
     regions: dict[tuple[int, int], Region] = {}
     count = _FIRST_REGIONS
     while count <= min(len(points) / _SMALLEST_REGION, len(joined.items) / 2):
@@ -53,7 +59,7 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
             if name and name.share >= 0.5 and len(inside) >= _SMALLEST_REGION:
                 regions[key] = region_of(name.text, points, inside)
         count *= 2
-    for name, inside in zip(found, sets_of(numbers), strict=True):
+    for name, inside in zip(found, clusters, strict=True):
         if name:
             regions.setdefault((int(inside[0]), len(inside)), region_of(name.text, points, inside))
     by_size = sorted(regions.values(), key=lambda region: -len(region.items))
@@ -61,7 +67,8 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
 
 
 def sets_of(numbers: Ints) -> list[Ints]:
-    return np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers).cumsum()[:-1])
+    """The items with each number from 0."""
+    return [*np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers + 1).cumsum())[1:-1]]
 
 
 def region_of(name: str, points: Floats, inside: Ints) -> Region:

@@ -1,13 +1,12 @@
 """How far to trust clusters: whether they come back when the data is drawn again."""
 
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
-from icdcore.analysis.clustering.clusters import Clusters
+from icdcore.analysis.clustering.clusters import Clusters, suggested_numbers
 from icdcore.analysis.clustering.pattern import NO_PATTERN
-from icdcore.analysis.clustering.trees import Tree, tree
+from icdcore.analysis.clustering.trees import tree
 from icdcore.common.arrays import Floats, Ints
 from icdcore.common.errors import pluralise, require_whole
 from icdcore.common.progress import Progress, report, subtask
@@ -34,14 +33,12 @@ def stability(
 
     Without customers the rows are drawn. `resamples` is 20, and down to 5 on a large table.
     """
-    from sklearn.metrics.cluster import contingency_matrix
-
     probes = result.parameters.get("probes")
     table = table.take_items(frequent_with(table, table.positions([*result.items, *(probes or ())])))
     if resamples is None:
         resamples = int(np.clip(_ONES_IN_ALL_DRAWS // table.matrix.nnz, 5, 20))
     require_whole("resamples", resamples, 1)
-    random, sizes = np.random.default_rng(seed), np.bincount(clusters.numbers)
+    random, sizes = np.random.default_rng(seed), clusters.sizes
     scores = np.zeros(len(sizes))
     for number in range(resamples):
         part = subtask(progress, number, resamples, f"Resample {number + 1} of {resamples}")
@@ -54,11 +51,11 @@ def stability(
         if len(items) < 2 or parameters.get("probes") == []:
             continue  # Nothing can be found again in this draw, which counts as 0.
         again = fit(drawn, result.measure, progress=subtask(part, 0, 2), **parameters)
-        redone = tree(again.distances(items, subtask(part, 1, 2)), clusters.tree.linkage, optimal_order=False)
-        before = clusters.numbers[result.locate(items)]
-        both = contingency_matrix(before, _cut_like(redone, sizes))
-        seen = np.unique(before)
-        scores[seen] += (both / (sizes[seen, None] + both.sum(axis=0) - both)).max(axis=1)
+        after = _cut_like(clusters, again.distances(items, subtask(part, 1, 2)))
+        counts = np.zeros((len(sizes) + 1, after.max() + 2))  # The last line and column are for no cluster.
+        np.add.at(counts, (clusters.numbers[result.locate(items)], after), 1)
+        both = counts[:-1, :-1]
+        scores += (both / (sizes[:, None] + counts[:, :-1].sum(axis=0) - both)).max(axis=1)
     return scores / resamples
 
 
@@ -71,7 +68,7 @@ def stability_sentence(clusters: Clusters, scores: Floats) -> str:
     if not clusters.patterned:
         return f"There is nothing to be stable: {NO_PATTERN}."
     words = [stability_word(s) for s, names in zip(scores, clusters.members, strict=True) if len(names) > 1]
-    if len(scores) == 1 or not words:
+    if clusters.sizes.max(initial=0) == len(clusters.numbers) or not words:
         return "There are no clusters to test."
     model = clusters.result.fitted
     drawn = "customers" if model and model.table.customers is not None else "rows"
@@ -82,15 +79,13 @@ def stability_sentence(clusters: Clusters, scores: Floats) -> str:
     return f"When the {drawn} are drawn again, {said}{rest and ', '}{rest}."
 
 
-def _cut_like(of: Tree, sizes: Ints) -> Ints:
-    """As many clusters as `sizes` has. The outliers of a draw would use up that count, so they are extra."""
-    least, count = max(int(sizes.min(initial=sizes.max(), where=sizes > 1)) // 2, 2), len(of.items)
-    cuts = (of.numbers_at(of.height_for(n)) for n in range(min(len(sizes), count), count + 1))
-    first = next(cuts)
-    enough = (
-        cut for cut in chain([first], cuts) if (np.bincount(cut) >= least).sum() >= (sizes >= least).sum()
-    )
-    return next(enough, first)
+def _cut_like(clusters: Clusters, result: Distances) -> Ints:
+    """By the same rule. A draw's outliers would use up a given count of clusters, so they are extra."""
+    of, sizes = tree(result, clusters.tree.linkage, optimal_order=False), clusters.sizes
+    if clusters.height is None:
+        return suggested_numbers(result, of, clusters.smallest)
+    least = max(int(sizes.min(initial=len(clusters.numbers), where=sizes > 1)) // 2, 2)
+    return of.numbers_at(min(of.height_for(len(sizes)), of.height_for(int((sizes >= least).sum()), least)))
 
 
 def _drawn_again(table: Table, random: np.random.Generator) -> Table:

@@ -20,11 +20,11 @@ WORDS = "words of the names"
 _WORD = r"[^\W\d_][\w'’-]{2,}|\b(?:19|20)\d\d\b"  # Or a year.
 _FILLERS = ("the", "and", "with", "for", "from")
 # Of traits that fit about as well, a group is the plainest name, and a word the least plain.
-_PLAINNESS = {"group": 1.0, "value": 0.95, "number": 0.88, "word": 0.85}
+_PLAINNESS = {"group": 1.0, "value": 0.95, "number": 0.75, "word": 0.85}
 _BOTH, _EITHER = " · ", ", "
 _CANDIDATES = 30
 _COST_OF_A_TERM = 0.06
-_LEAST_SHARE = 0.3
+_LEAST_SHARE, _MOST = 0.3, 0.7
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Traits:
     """`columns` has a line for each of `names`, and `levels` says which of them are groups."""
 
     def __init__(self, names: list[str], columns: pd.DataFrame, levels: tuple[str, ...] = ()) -> None:
-        self.names = names
+        self.names, self._levels = names, levels
         words = pd.Series(names, dtype=object).str.casefold().str.findall(_WORD).explode()
         sources = {str(name): column.explode() for name, column in columns.items() if name != "id"}
         sources[WORDS] = words[~words.isin(_FILLERS)]
@@ -71,7 +71,7 @@ class Traits:
         traits, fits, sure = self._gathered(inside, among, tries)
         best = np.argsort(-fits - sure, kind="stable")[:_CANDIDATES]
         traits, sure = traits[best], sure[best]
-        if not sure.any():
+        if not len(traits):
             return None
         pool = np.arange(len(self.names)) if among is None else among
         total, holds = len(pool), self._holds if among is None else self._holds[among]
@@ -95,7 +95,22 @@ class Traits:
             merit = fit(picked) * self._plainness[traits[chosen]].mean() - _COST_OF_A_TERM * len(chosen)
             return float(merit), chosen, joint, picked
 
-        names = (grown(int(first), joint) for first in np.flatnonzero(sure)[:5] for joint in (_EITHER, _BOTH))
+        def beyond_chance(chosen: list[int], picked: Flags) -> bool:
+            """A maker and a size may each be common, and yet both together hold for little else."""
+            counts = np.array((picked & wanted).sum()), len(inside), np.array(picked.sum()), total
+            others = float(len(self._totals)) ** len(chosen)
+            return bool(sure[chosen[0]] or chance_of_as_many(*counts) * tries * others < 0.05)
+
+        def says_what(chosen: list[int]) -> bool:
+            """Which "40 g" or "Private" alone does not."""
+            return bool({"", WORDS} & set(self._families[traits[chosen]]))
+
+        group = self._group_of(inside, among) if terms > 1 else ""
+        understood = group or among is not None or "" not in self._families
+        grown_names = (grown(first, joint) for first in range(len(traits))[:5] for joint in (_EITHER, _BOTH))
+        names = [n for n in grown_names if (understood or says_what(n[1])) and beyond_chance(n[1], n[3])]
+        if not names:
+            return None
         _, chosen, joint, picked = max(names, key=lambda name: name[0])
         share = float((picked & wanted).sum() / len(inside))
         if joint == _BOTH:
@@ -103,14 +118,21 @@ class Traits:
         parts = (self._label(traits[one], pool[holders[one] & picked & wanted]) for one in chosen)
         source = self._traits[traits[chosen[0]]][0]
         text = joint.join(dict.fromkeys(parts))
-        if among is None and not {"", WORDS} & set(self._families[traits[chosen]]):
-            group = self._group_of(inside)  # "40 g" alone does not say of what.
-            text = text if group.casefold() in text.casefold() else f"{group}{_BOTH}{text}"
-        return Name(text, source, share) if share >= _LEAST_SHARE else None
+        if not says_what(chosen) and group.casefold() not in text.casefold():
+            text = f"{group}{_BOTH}{text}"
+        return Name(text, source, share) if share >= (_LEAST_SHARE if says_what(chosen) else 0.5) else None
 
-    def _group_of(self, items: Ints) -> str:
-        """The smallest group that nearly all of the items are in, unless half of all items are."""
-        common = (self._counts(items) >= 0.8 * len(items)) & (self._totals < len(self.names) / 2)
+    def leading_groups(self, inside: Ints, tries: int) -> list[str]:
+        """For a set too mixed to be named: the groups of one level that gather most in it."""
+        traits, fits, sure = self._gathered(inside, None, tries)
+        ranked = [self._traits[trait] for trait in traits[sure][np.argsort(-fits[sure], kind="stable")]]
+        by_level = [[str(group) for source, group in ranked if source == level] for level in self._levels]
+        return next((groups for groups in by_level[1:2] + by_level if len(groups) > 2), [])
+
+    def _group_of(self, items: Ints, among: Ints | None) -> str:
+        """The smallest group that most of the items are in, unless most of those they are `among` are."""
+        usual = self._totals / len(self.names) if among is None else self._counts(among) / len(among)
+        common = (self._counts(items) >= _MOST * len(items)) & (usual < (0.5 if among is None else _MOST))
         groups = np.flatnonzero(common & (self._families == ""))
         return str(self._traits[groups[self._totals[groups].argmin()]][1]) if len(groups) else ""
 

@@ -44,10 +44,14 @@ class Tree(Plottable):
         return np.concatenate([np.zeros(len(self.items)), self.merges[:, 2]])
 
     @cached_property
+    def sizes(self) -> Ints:
+        """How many leaves each node has."""
+        return np.concatenate([np.ones(len(self.items), int), self.merges[:, 3].astype(int)])
+
+    @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where each node's leaves start and stop in `order`."""
-        count = len(self.items)
-        sizes = [1] * count + self.merges[:, 3].astype(int).tolist()
+        count, sizes = len(self.items), self.sizes.tolist()
         starts = [0] * len(sizes)
         for node in range(len(sizes) - 1, count - 1, -1):
             left, right = self.children[node - count]
@@ -71,20 +75,35 @@ class Tree(Plottable):
         """The leaf nearest to a place along `order`."""
         return self.items[int(self.order[min(max(round(place), 0), len(self.items) - 1)])]
 
-    def height_for(self, count: int) -> float:
-        """Of the last merge that leaves `count` clusters. Negative if that is before any merge."""
-        return float(self.merges[-count, 2]) if count < len(self.items) else -1.0
+    def height_for(self, count: int, smallest: int = 1) -> float:
+        """Of the last merge that leaves `count` parts of `smallest` leaves or more, or as many as any does.
 
-    def numbers_at(self, height: float) -> Ints:
-        """Each item's cluster in a cut at `height`, counted from 0 along the leaves."""
-        numbers = np.zeros(len(self.items), np.int64)
-        numbers[self.order[1:]] = np.cumsum(self._gaps > height + _TIE)
-        return numbers
+        Negative if that is before any merge.
+        """
+        large, leaves = (self.sizes >= smallest).astype(int), len(self.items)
+        left = np.cumsum([large[:leaves].sum(), *(large[leaves:] - large[self.children].sum(axis=1))])
+        merged = np.flatnonzero(left >= min(count, left.max()))[-1]
+        return float(self.merges[merged - 1, 2]) if merged else -1.0
+
+    def numbers_at(self, height: float, smallest: int = 1) -> Ints:
+        """Each item's cluster in a cut at `height`, counted from 0 along the leaves. Smaller parts get −1."""
+        parts = np.zeros(len(self.items), np.int64)
+        parts[self.order[1:]] = np.cumsum(self.heights[self._joints] > height + _TIE)
+        large = np.bincount(parts) >= smallest
+        return np.where(large, large.cumsum() - 1, -1)[parts]
+
+    def meeting_nodes(self, first: Ints, second: Ints) -> Ints:
+        """The lowest node above each pair of leaves: the last to be made of the joints between them."""
+        ends = np.sort(np.argsort(self.order)[np.column_stack([first, second])], axis=1)
+        order = np.argsort(ends[:, 0], kind="stable")  # `reduceat` also walks from each pair to the next.
+        nodes = np.empty(len(ends), int)
+        nodes[order] = np.maximum.reduceat(np.append(self._joints, 0), ends[order].ravel())[::2]
+        return np.where(first == second, first, nodes)
 
     @cached_property
-    def _gaps(self) -> Floats:
-        """The height at which each leaf joins the next."""
-        return self.merges[:, 2].take(np.argsort([self.spans[right][0] for _, right in self.children]))
+    def _joints(self) -> Ints:
+        """The node at which each leaf joins the next."""
+        return len(self.items) + np.argsort([self.spans[right][0] for _, right in self.children])
 
     def _headline(self) -> str:
         return f"A tree of {pluralise(len(self.items), 'item')}, by {self.measure} and {self.linkage} linkage"
@@ -151,7 +170,7 @@ def tree(
     if not optimal_order or len(result) > MOST_ORDERED_ITEMS:
         return plain
     # The search runs fastest with the larger child on the right.
-    sizes = np.diff(plain.spans).ravel()[np.array(plain.children)]
+    sizes = plain.sizes[np.array(plain.children)]
     plain = plain.flipped(sizes[:, 0] > sizes[:, 1])
     values = result.values[plain.order][:, plain.order]
     return plain.flipped(best_flips(values, plain.children, plain.spans, progress))
