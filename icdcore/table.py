@@ -111,6 +111,16 @@ class Table(Named, Displayed):
         return [self.items[i] for i in np.argsort(-self.counts, kind="stable")]
 
     @cached_property
+    def frequency_order(self) -> Ints:
+        """The items' positions, the most frequent first, and then by name."""
+        return np.lexsort((self.name_ranks, -self.counts))
+
+    def most_frequent(self, positions: Ints, count: int) -> Ints:
+        """Of these items, in `frequency_order`."""
+        order = self.frequency_order
+        return np.asarray(order[np.isin(order, positions, kind="table")][:count])
+
+    @cached_property
     def ids(self) -> pd.Index[Any]:
         """Each item's id, in the type that the data gave it."""
         ids: pd.Index[Any] = pd.Index(self.item_data["id"].array)
@@ -204,7 +214,7 @@ class Table(Named, Displayed):
             kept &= self.counts >= min_count
         if top is not None:
             require_whole("top", top, 1)
-            ranked = np.lexsort((self.name_ranks, -self.counts))
+            ranked = self.frequency_order
             kept[ranked[kept[ranked]][top:]] = False
         kept[self.positions(always)] = True
         if kept.all():

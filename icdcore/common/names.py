@@ -41,6 +41,11 @@ class Named:
         return {str(key): position for position, key in enumerate(self.ids.tolist())}
 
     @cached_property
+    def name_array(self) -> Any:
+        """`items` as a column of a frame takes them."""
+        return pd.array(self.items, dtype="str")
+
+    @cached_property
     def name_ranks(self) -> Ints:
         """Each item's place among the sorted names. Ties go by it, so that item order has no effect."""
         return np.argsort(sorted(range(len(self.items)), key=self.items.__getitem__))

@@ -9,20 +9,14 @@ import pandas as pd
 from icdcore.analysis.clustering.catalogue import CatalogueMap
 from icdcore.common.arrays import Ints
 from icdcore.figures.base import GREY, Figure, axis, escape_plotly, figure, labels, nth_colour
-from icdcore.table import Table
 
 _EXTENT = 100_000  # Whole numbers up to this are short to send, and fine enough for any zoom.
 MOST_CHARTED = 5000  # Plotly draws more only with WebGL.
 
 
-def drawing_order(table: Table) -> Ints:
-    """The canvas numbers the items from the most frequent, which is the order in which they get names."""
-    return np.lexsort((table.name_ranks, -table.counts))
-
-
 def canvas_data(placed: CatalogueMap, column: str | None = None) -> dict[str, Any]:
-    """Coloured by a column of the items' data, or by cluster."""
-    table, order = placed.table, drawing_order(placed.table)
+    """Coloured by a column of the items' data, or by cluster. The most frequent come first, to be named."""
+    table, order = placed.table, placed.table.frequency_order
     kinds, legend = _colouring(placed, column)
     scale = _EXTENT / (float(np.abs(placed.points).max()) or 1)
     x, y = (placed.points[order] * scale).round().astype(int).T.tolist()

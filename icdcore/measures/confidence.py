@@ -12,7 +12,6 @@ from icdcore.common.progress import Progress, subtask
 from icdcore.measures.nearest import FAIR, STRONG, WEAK, Nearest
 from icdcore.table import Table
 
-FAR_RANK = 100
 _FEWEST_IN_A_BAND = 48
 _MOST_COPIES = 8
 
@@ -34,6 +33,7 @@ class Standard(NamedTuple):
     sample: int = 32  # How many items of each frequency are tried in a shuffled table.
     bars: tuple[Bars, ...] = (Bars(),)
     strong_closeness: float = 0.0  # What a strong neighbour needs, besides standing far out from chance.
+    depth: int = 100  # How many of an item's nearest it takes to know how far an unrelated item is.
 
 
 class ChanceLevels(NamedTuple):

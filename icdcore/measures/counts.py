@@ -66,16 +66,17 @@ class Counts:
             shared[inside, positions[inside] - start] = 0
             yield columns, shared
 
-    def met(self) -> Sparse:
-        """Every pair that meets. It is symmetric, with an empty diagonal."""
+    def met(self, positions: Ints | None = None) -> Sparse:
+        """`with_all` as a sparse matrix, for these items or for all."""
         size = len(self.table.items)
-        if np.minimum(self.company, size).sum() > _MOST_PAIRS:
+        positions = np.arange(size) if positions is None else positions
+        if np.minimum(self.company[positions], size).sum() > _MOST_PAIRS:
             raise InputError(
                 f"Over {_MOST_PAIRS:,} pairs of items may meet, which is too many for this measure. "
                 "Use Balanced ICD, or keep fewer items."
             )
-        shared = self.holders @ self.table.matrix
-        shared.setdiag(0)
+        shared = self.holders[positions] @ self.table.matrix
+        shared.data[shared.indices == np.repeat(positions, np.diff(shared.indptr))] = 0
         shared.eliminate_zeros()
         return shared
 

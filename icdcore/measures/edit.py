@@ -19,6 +19,8 @@ class Edit(Model):
         names = [[self.table.items[i] for i in side] for side in (first, second)]
         return cdist(*names, scorer=Levenshtein.distance, dtype=np.float64, workers=-1)
 
-    def grade(self, positions: Ints, found: Nearest, progress: Progress | None = None) -> tuple[Any, Floats]:
+    def grade(
+        self, positions: Ints, found: Nearest, progress: Progress | None = None, around: Floats | None = None
+    ) -> tuple[Any, Floats]:
         """The rows have no say in a spelling, so they support none."""
         return np.full(found.positions.shape, WEAK), np.zeros(found.positions.shape)

@@ -104,10 +104,15 @@ class Model(Displayed, ABC):
         """`nearest` by name, and how sure each is. `within` is a column of the table's `item_data`."""
         positions = _chosen(self.table, items)
         codes = None if within is None else self.table.codes(within)
-        found = self.nearest(positions, count, codes, subtask(progress, 0, 1 + confidence))
-        words, strength = (
-            self.grade(positions, found, subtask(progress, 1, 2)) if confidence else (None, None)
-        )
+        require_whole("count", count, 1)
+        # One search serves both the list and its grading, which looks further.
+        depth = self.standard.depth if confidence and within is None else 0
+        around = self.nearest(positions, max(count, depth), codes, subtask(progress, 0, 1 + confidence))
+        found = Nearest(around.positions[:, :count].copy(), around.distances[:, :count].copy())
+        words = strength = None
+        if confidence:
+            far = around.distances[:, :depth] if depth else None
+            words, strength = self.grade(positions, found, subtask(progress, 1, 2), far)
         return Neighbours(
             self.table,
             self.measure,
@@ -119,11 +124,16 @@ class Model(Displayed, ABC):
             self.notes_for(positions),
         )
 
-    def grade(self, positions: Ints, found: Nearest, progress: Progress | None = None) -> tuple[Any, Floats]:
-        """For the items `found` near those at `positions`: strong, fair or weak, and a strength up to 1."""
+    def grade(
+        self, positions: Ints, found: Nearest, progress: Progress | None = None, around: Floats | None = None
+    ) -> tuple[Any, Floats]:
+        """For the items `found` near those at `positions`: strong, fair or weak, and a strength up to 1.
+
+        `around` is the distances of their nearest to the standard's depth, if those are at hand.
+        """
         if self._chance is None:
             self._chance = grading.chance_levels(self.table, self._best_in, self.standard.sample, progress)
-        likeness, closeness = self._likeness(positions, found)
+        likeness, closeness = self._likeness(positions, found, around)
         return grading.grade(self._chance, positions, found, likeness, closeness, self.standard)
 
     def vectors(self, dimensions: int = 32) -> Floats:
@@ -198,14 +208,15 @@ class Model(Displayed, ABC):
         parallel_spans(fill, len(own), 64 * len(own) * len(members), progress, "Finding neighbours", height)
         return found
 
-    def _likeness(self, positions: Ints, found: Nearest) -> tuple[Floats, Floats]:
+    def _likeness(self, positions: Ints, found: Nearest, around: Floats | None) -> tuple[Floats, Floats]:
         """What is held against chance, with a last axis for the kinds of evidence; a closeness up to 1."""
-        closeness = grading.contrast(self.nearest(positions, grading.FAR_RANK).distances, found.distances)
+        around = self.nearest(positions, self.standard.depth).distances if around is None else around
+        closeness = grading.contrast(around, found.distances)
         return closeness[..., None], closeness
 
     def _best_in(self, table: Table, positions: Ints, progress: Progress | None) -> Floats:
         """The highest `_likeness` that each of these items reaches in another table."""
-        away = self.refit(table, progress).nearest(positions, grading.FAR_RANK).distances
+        away = self.refit(table, progress).nearest(positions, self.standard.depth).distances
         return grading.contrast(away, away[:, :1])
 
     def _smooth_space(self) -> SmoothSpace:
@@ -238,9 +249,9 @@ def named(
 
 def frequent_with(table: Table, chosen: Ints | None = None) -> Ints:
     """The positions of the chosen items, and of the most frequent others up to `MAX_DENSE_CONTEXT` in all."""
-    wanted = np.isin(np.arange(len(table.items)), () if chosen is None else chosen)
-    ranked = np.lexsort((table.name_ranks, -table.counts, ~wanted))
-    return np.sort(ranked[: max(MAX_DENSE_CONTEXT, int(wanted.sum()))])
+    wanted, ranked = np.unique(np.asarray([] if chosen is None else chosen, int)), table.frequency_order
+    others = ranked[~np.isin(ranked, wanted)][: max(MAX_DENSE_CONTEXT - len(wanted), 0)]
+    return np.union1d(wanted, others)
 
 
 def chosen_for_matrix(table: Table, items: object) -> Ints:

@@ -68,7 +68,7 @@ class Neighbours(Displayed):
     def to_frame(self) -> pd.DataFrame:
         """A line for each item and neighbour. The ids keep their type, so that they merge with other data."""
         listed, (first, second) = self.positions >= 0, self.pairs
-        names = pd.array(self.table.items, dtype="str")
+        names = self.table.name_array
         columns = {
             "item": names.take(first),
             "rank": np.nonzero(listed)[1] + 1,

@@ -1,7 +1,7 @@
 """Measures that look only at what two sets share."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any
 
@@ -73,14 +73,10 @@ class OverlapModel(Model):
 
     def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
         table, ranks, formula = self.table, self.table.name_ranks, self._formula
-        order = np.lexsort((ranks, table.counts, within))
-        numbers = np.argsort(order).astype(np.uint32)
-        rows = Compressed(table.matrix.indptr.astype(np.uint64), numbers[table.matrix.indices], np.empty(0))
-        holders = Compressed.pattern_of(self._shared.holders[order])
-        codes = within[positions]
+        order, numbers, by_name, rows, holders = self._arranged(within) if within.any() else self._ungrouped
+        codes, count = within[positions], found.positions.shape[1]
         spans = np.column_stack([np.searchsorted(within[order], codes, side) for side in ("left", "right")])
         spans[codes < 0] = 0
-        by_name, count = numbers[np.lexsort((ranks, within))], found.positions.shape[1]
 
         def fill(start: int, stop: int) -> None:
             own = positions[start:stop]
@@ -92,6 +88,20 @@ class OverlapModel(Model):
             found.fill(slice(start, stop), starts, others, away, ranks)
 
         parallel_spans(fill, len(positions), len(positions) * len(order), progress, "Finding neighbours", 512)
+
+    def _arranged(self, within: Ints) -> tuple[Ints, Ints, Ints, Compressed, Compressed]:
+        """The items numbered by group, and in each from the rarest, and the table under those numbers."""
+        table, ranks = self.table, self.table.name_ranks
+        order = np.lexsort((ranks, table.counts, within))
+        numbers = np.argsort(order).astype(np.uint32)
+        rows = Compressed(table.matrix.indptr.astype(np.uint64), numbers[table.matrix.indices], np.empty(0))
+        holders = Compressed.pattern_of(self._shared.holders[order])
+        return order, numbers, numbers[np.lexsort((ranks, within))], rows, holders
+
+    @cached_property
+    def _ungrouped(self) -> tuple[Ints, Ints, Ints, Compressed, Compressed]:
+        """Kept, because arranging takes far longer than finding one item's nearest."""
+        return self._arranged(np.zeros(len(self.table.items), int))
 
 
 class _NeedsVariance(Overlap):

@@ -1,25 +1,25 @@
 """Probe distance (Das, Mannila and Ronkainen, 1998)."""
 
 from collections.abc import Iterable
-from functools import cached_property, reduce
-from operator import iadd
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from icdcore.common.arrays import Floats, Ints, Sparse
 from icdcore.common.errors import InputError
-from icdcore.common.progress import Progress
+from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded
 from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.counts import Counts
+from icdcore.measures.counts import Counts, shared_rows
 from icdcore.measures.model import Model, Profiles
 from icdcore.table import Table
 
 _ALONE = "never seen with a probe {}: two such items are at 0 for want of evidence."
 _ROUNDING = 1e-12
+_WIDESPREAD = 1 / 3
 
 
 class Probe(Model):
@@ -38,16 +38,9 @@ class Probe(Model):
         self._remarks[_ALONE] = self._totals < _ROUNDING
 
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
-        """From Σ |a − b| = Σ a + Σ b − 2 Σ min(a, b), where only the probes that both meet count."""
-        shared = self._shared.with_all(first)
-        profiles = sparse.csr_array(shared[:, self._probes] / self._counts[first, None])
-        common = dense_product(profiles, self._by_probe, progress, least=True)[:, second]
-        away = self._totals[first, None] + self._totals[second] - 2 * common
-        probe, counts = self._is_probe, self._counts
-        away -= shared[:, second] * (
-            probe[first, None] / counts[second] + probe[second] / counts[first, None]
-        )
-        return np.where((away < _ROUNDING) | (first[:, None] == second), 0, away)
+        shared = self._shared.met(first)
+        common = dense_product(self._shares(shared, first), self._by_probe, progress, least=True)
+        return self._apart(first, second, common[:, second], shared)
 
     def profiles(self, positions: Ints) -> Profiles:
         shares = self._shared.with_all(positions)[:, self._probes] / self._counts[positions, None]
@@ -60,25 +53,52 @@ class Probe(Model):
         return sparse.csr_array((met.data / self._counts[met.indices], met.indices, met.indptr), met.shape)
 
     def _square(self, positions: Ints, progress: Progress | None) -> Floats:
-        parts = (self._part(positions, *block) for block in self._shared.in_blocks(positions, progress))
-        values = reduce(iadd, parts)
-        values[values < _ROUNDING] = 0
-        return values
+        if np.array_equal(positions, np.arange(len(self.table.items))):
+            return self._among_all(progress)
+        shared = self._shared.met(positions)
+        by_probe = self._shares(shared, positions).T.tocsr()
+        # A probe that many of the items meet is quicker to take as a dense column.
+        widespread = np.diff(by_probe.indptr) > len(positions) * _WIDESPREAD
+        rare, dense = by_probe[~widespread], by_probe[widespread].T.toarray()
+        vectors, apart = padded(len(dense), dense.shape[1] + 1, np.float64), np.empty((len(dense),) * 2)
+        vectors[: len(dense), : dense.shape[1]] = dense
+        cityblock(vectors, apart, subtask(progress, 0, 2))
+        common = dense_product(rare.T.tocsr(), rare, subtask(progress, 1, 2), least=True)
+        common += (np.add.outer(*[dense.sum(axis=1)] * 2) - apart) / 2
+        return self._apart(positions, positions, common, shared)
 
-    def _part(self, positions: Ints, columns: slice, shared: Floats | Ints) -> Floats:
-        """What the probes among these columns add to each distance."""
-        count, counts, is_probe = len(positions), self._counts[positions], self._is_probe[columns]
-        vectors, part = padded(count, len(is_probe), np.float64), np.empty((count, count))
-        inside = (positions >= columns.start) & (positions < columns.stop)
-        places = np.where(inside, positions - columns.start, 0)
+    def _shares(self, shared: Sparse, positions: Ints) -> Sparse:
+        """P(C|A), with a column for each probe C."""
+        met = shared[:, self._probes]
+        counts = np.repeat(self._counts[positions], np.diff(met.indptr))
+        return sparse.csr_array((met.data / counts, met.indices, met.indptr), met.shape)
+
+    def _apart(self, first: Ints, second: Ints, common: Floats, shared: Sparse) -> Floats:
+        """From Σ |a − b| = Σ a + Σ b − 2 Σ min(a, b), where only the probes that both meet are `common`."""
+        away, probe, counts = self._totals[first, None] + self._totals[second], self._is_probe, self._counts
+        away -= 2 * common
+        away -= shared[:, second].toarray() * (
+            probe[first, None] / counts[second] + probe[second] / counts[first, None]
+        )
+        return np.where((away < _ROUNDING) | (first[:, None] == second), 0, away)
+
+    def _among_all(self, progress: Progress | None) -> Floats:
+        """A table whose items fit in one matrix is quicker to take as dense."""
+        count, shared = len(self._counts), shared_rows(self.table, progress)
+        np.fill_diagonal(shared, 0)
+        vectors, values = padded(count, count, np.float64), np.empty((count, count))
+        shares = vectors[:count, :count]
 
         def divide(band: slice) -> None:
-            np.multiply(shared[band], is_probe / counts[band, None], vectors[band, : len(is_probe)])
+            np.multiply(shared[band], self._is_probe / self._counts[band, None], shares[band])
+
+        def leave_out_the_pair(band: slice) -> None:
+            """With its own column at 0, column B added P(B|A) to the pair (A, B), and column A P(A|B)."""
+            part = values[band]
+            part -= shares[band] + shares[:, band].T
+            part[part < _ROUNDING] = 0
 
         parallel_bands(divide, count)
-        cityblock(vectors, part)
-        # With an item's own column at 0, column B added P(B|A) to the pair (A, B), and column A P(A|B).
-        own = vectors[:count].take(places, axis=1)
-        own *= inside
-        parallel_bands(lambda band: np.subtract(part[band], own[band] + own[:, band].T, part[band]), count)
-        return part
+        cityblock(vectors, values, progress)
+        parallel_bands(leave_out_the_pair, count)
+        return values

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 import icdcore
-from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.common.arrays import Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
@@ -138,7 +137,7 @@ class Project(Displayed):
             return np.union1d(centre, near[near >= 0])
         always = self.filters.always if view.kind == "top" else ()
         key = "drawn", table.digest, repr(view)
-        drawn = self.cache(key, lambda _: most_frequent(table, self._candidates, view.size))
+        drawn = self.cache(key, lambda _: table.most_frequent(self._candidates, view.size))
         return np.union1d(drawn, table.positions(still_in(table, self.original, always)))
 
     @cached_property

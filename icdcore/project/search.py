@@ -15,7 +15,7 @@ class Finder:
         self._names, self._ids = _folded(table.items), _folded(table.ids.tolist())
         groups = [_folded(table.item_data[level].fillna("").tolist()) for level in table.levels]
         self._all = pc.binary_join_element_wise(self._names, self._ids, *groups, " ")
-        self._by_frequency = np.lexsort((table.name_ranks, -table.counts))
+        self._by_frequency = table.frequency_order
 
     def find(self, words: str) -> Ints:
         """The items that match every word, whatever its case and accents.

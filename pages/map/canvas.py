@@ -1,4 +1,4 @@
-"""The map's canvas as a component. It numbers the items in their `drawing_order`."""
+"""The map's canvas as a component. It numbers the items from the most frequent."""
 
 import json
 from collections.abc import Callable, Hashable
@@ -10,7 +10,7 @@ import streamlit as st
 
 from icdcore.analysis.clustering.catalogue import CatalogueMap
 from icdcore.common.arrays import Ints
-from icdcore.figures.catalogues import canvas_data, drawing_order
+from icdcore.figures.catalogues import canvas_data
 from pages.server.cache import cached
 from pages.static import frontend
 
@@ -49,7 +49,7 @@ def draw(
         return (sha256(body.encode()).hexdigest() + body).encode()
 
     def positions(numbers: object) -> Ints:
-        order = drawing_order(placed.table)
+        order = placed.table.frequency_order
         return order[np.isin(np.arange(len(order)), np.asarray(numbers))]
 
     events = frontend.listening(
@@ -62,7 +62,7 @@ def draw(
 
 def mark(placed: CatalogueMap, chosen: Ints, view: Ints | None) -> None:
     """`chosen` is an item and then its neighbours. Items outside a `view` are faint."""
-    numbers = np.argsort(drawing_order(placed.table))
+    numbers = np.argsort(placed.table.frequency_order)
     marks = {"chosen": numbers[chosen].tolist(), "view": None if view is None else numbers[view].tolist()}
     _marks(data=marks | {"layout": _layout(placed)}, key="unseen-marks")
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from icdcore.analysis.clustering import trees
-from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.analysis.pairs.comparison import Comparison
 from icdcore.common.errors import InputError
 from icdcore.common.progress import Progress
@@ -47,7 +46,7 @@ class Workspace(Project):
         """From a callback: make these items the view. The address holds only as many as are drawn."""
         table, view = self.table, View(self.view.top)
         by_position = dict(zip(table.positions(items).tolist(), items, strict=True))
-        drawn = most_frequent(table, np.array(list(by_position), int), view.size)
+        drawn = table.most_frequent(np.array(list(by_position), int), view.size)
         if len(drawn) < len(by_position):
             store().remarks.append(
                 f"The {len(drawn):,} most frequent of those {len(by_position):,} items are selected. "

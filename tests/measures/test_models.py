@@ -63,15 +63,38 @@ def test_no_answer_depends_on_which_items_are_asked_for(measure):
     assert icdcore.neighbours(table, measure, 4, items=names).to_frame().set_index("item").equals(everyone)
 
 
-def test_icd_on_a_large_table_runs_on_the_chosen_and_the_most_frequent(monkeypatch):
+def test_icd_on_a_large_table_runs_on_the_most_frequent_and_places_the_rest(monkeypatch):
     monkeypatch.setattr("icdcore.measures.model.MAX_DENSE_CONTEXT", 30)
     table = skewed_table(1)
-    rare = table.by_frequency[-3:]
-    result = icdcore.distances(table, "icd", items=rare)
-    expected = icdcore.distances(table.keep(top=27, always=rare), "icd").subset(rare)
-    np.testing.assert_allclose(result.values, expected.values)
-    assert any("30 of the" in note for note in result.notes)
-    assert not icdcore.distances(table, "icd").notes
+    names = [table.items[i] for i in table.frequency_order]
+    model, chosen = icdcore.fit(table, "icd"), names[25:40]
+    result, core = model.distances(chosen), icdcore.distances(table.keep(top=30), "icd")
+    np.testing.assert_allclose(result.subset(chosen[:5]).values, core.subset(chosen[:5]).values)
+    assert any("30 of the" in note for note in result.notes) and not model.distances().notes
+
+    # The paper's formulas, for an item that is in no other's rows.
+    rows, g = table.matrix.toarray().astype(bool), core.run.g
+    inner = rows[:, table.positions(core.items)]
+    smooth = 1 - np.prod(np.where(inner[:, :, None], 1 - g, 1), axis=1)
+    centroids = inner.T @ smooth / inner.sum(axis=0)[:, None]
+    scale = core.values[0, 1] / np.abs(centroids[0] - centroids[1]).sum()
+    away = np.ones(30)
+    for _ in range(2):
+        weights = core.run.kernel(np.append(0, away) * core.run.sharpness)
+        own, *shares = weights / weights.sum()
+        centroid = (1 - (1 - smooth[rows[:, table.position(chosen[-1])]]) * (1 - np.array(shares))).mean(0)
+        away = scale * (np.abs(centroids - centroid).sum(axis=1) + own)
+    np.testing.assert_allclose(result.values[-1, :5], away[core.locate(chosen[:5])])
+    near = model.neighbours(chosen[-1:], 3, confidence=False)
+    np.testing.assert_allclose(near.distances[0], np.sort(away)[:3])
+
+    # So no view changes a distance, and the explanation adds up to it.
+    other_view = model.distances([*chosen[-2:], *names[-3:]])
+    assert other_view.values[0, 1] == pytest.approx(result.values[-2, -1])
+    profiles = model.profiles(other_view.positions[:2])
+    assert profiles.scale * np.abs(np.subtract(*profiles.vectors)).sum() == pytest.approx(
+        result.values[-2, -1]
+    )
 
 
 def test_neighbours_within_a_group_keep_their_ids():

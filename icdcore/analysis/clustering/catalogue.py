@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from icdcore.analysis.clustering.clusters import Clusters
 from icdcore.analysis.clustering.layout import laid_out, placed_around
 from icdcore.analysis.clustering.modularity import link_count
-from icdcore.analysis.clustering.pattern import NO_PATTERN, most_frequent, patterned
+from icdcore.analysis.clustering.pattern import NO_PATTERN, patterned
 from icdcore.analysis.clustering.regions import Region, divided, region_of, sets_of
 from icdcore.analysis.clustering.trees import require_same
 from icdcore.common.arrays import Floats, Ints
@@ -73,7 +73,7 @@ def catalogue_map(model: Model | Distances, progress: Progress | None = None) ->
     if len(everyone) < 2:
         raise InputError(f"A map needs 2 items, and the table has {len(everyone)}.")
     wanted = np.clip(np.count_nonzero(table.counts >= _ROWS_TO_SHAPE), _FEWEST_SHAPING, _MOST_SHAPING)
-    shaping = np.sort(most_frequent(table, everyone, int(wanted)))
+    shaping = np.sort(table.most_frequent(everyone, int(wanted)))
     count = len(shaping)
     found = model.nearest(count=min(int(1.5 * count**0.5), _MOST_LINKS), progress=subtask(progress, 0, 3))
     nearest, hosts = _among(shaping, found.positions)

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from icdcore.analysis.pairs.meetings import INSTEAD, TOGETHER, Meetings
+from icdcore.analysis.pairs.meetings import INSTEAD, TOGETHER, Meetings, meetings_of
 from icdcore.common.arrays import Ints
 from icdcore.measures.matrix import Distances
 from icdcore.table import Table
@@ -21,12 +21,15 @@ def patterned(table: Table, positions: Ints) -> bool:
 
     The most frequent are tested, since they have the most evidence: in rows, and failing that in customers.
     """
-    tested = most_frequent(table, positions, _TESTED)
-    kept = np.union1d(tested, most_frequent(table, np.arange(len(table.items)), _CONTEXT))
-    part, tested = table.take_items(kept), np.searchsorted(kept, tested)
-    return _have_partners(part, tested) or (
-        table.customers is not None and _have_partners(_row_a_customer(part, table.customers), tested)
-    )
+    tested, context = table.most_frequent(positions, _TESTED), table.frequency_order[:_CONTEXT]
+    kept = np.union1d(tested, context)
+    # Among themselves they usually show it, with far less work.
+    if any(_have_partners(meetings_of(table), tested, others) for others in (tested, kept)):
+        return True
+    if table.customers is None:
+        return False
+    pooled = Meetings(_row_a_customer(table.take_items(kept), table.customers))
+    return _have_partners(pooled, np.searchsorted(kept, tested), np.arange(len(kept)))
 
 
 def patterned_items(result: Distances) -> bool:
@@ -36,13 +39,9 @@ def patterned_items(result: Distances) -> bool:
     return _TESTED_RESULTS[result]
 
 
-def most_frequent(table: Table, positions: Ints, count: int) -> Ints:
-    return np.asarray(positions[np.lexsort((table.name_ranks[positions], -table.counts[positions]))[:count]])
-
-
-def _have_partners(table: Table, tested: Ints) -> bool:
-    first, second = (side.ravel() for side in np.meshgrid(tested, np.arange(len(table.items))))
-    found = Meetings(table).evidence(first, second)
+def _have_partners(meetings: Meetings, tested: Ints, others: Ints) -> bool:
+    first, second = (side.ravel() for side in np.meshgrid(tested, others))
+    found = meetings.evidence(first, second)
     partnered = np.union1d(first[found.says(TOGETHER)], first[found.says(INSTEAD)])
     return len(partnered) >= max(len(tested) / 10, min(len(tested), 3))
 

@@ -10,7 +10,6 @@ from scipy.spatial.distance import pdist, squareform
 from icdcore.analysis.clustering.clusters import by_example, told_apart
 from icdcore.analysis.clustering.layout import links_between
 from icdcore.analysis.clustering.modularity import best_branches, link_count, modularities
-from icdcore.analysis.clustering.pattern import most_frequent
 from icdcore.analysis.clustering.traits import Traits
 from icdcore.analysis.clustering.trees import Tree
 from icdcore.common.arrays import Floats, Ints
@@ -43,7 +42,7 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
     links = patches[items], patches[nearest[items, ranks]], np.ones(len(items))
     numbers = best_branches(joined, modularities(joined, *links))[patches]
     clusters = sets_of(numbers)
-    known = [[table.items[i] for i in most_frequent(table, inside, 10)] for inside in clusters]
+    known = [[table.items[i] for i in table.most_frequent(inside, 10)] for inside in clusters]
     found = [traits.name(inside, tries=len(clusters)) for inside in clusters]
     # Best sellers say little about a large cluster: any may hold milk and bananas.
     names = [

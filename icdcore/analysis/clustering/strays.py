@@ -72,7 +72,7 @@ def strays(result: Distances, level: str | None = None, progress: Progress | Non
     order = order[np.lexsort((-table.counts[positions[rows[order]]], -found[order]))]
     lines = pd.DataFrame(
         {
-            "item": pd.array(result.items, dtype="str")[rows[order]],
+            "item": result.name_array[rows[order]],
             "group": [", ".join(map(str, groups[own[[row]].indices])) for row in rows[order]],
             "sits with": groups[others[order]].astype(str),
             "share": found[order] / count,

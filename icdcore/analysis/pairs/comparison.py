@@ -9,7 +9,7 @@ import pandas as pd
 
 from icdcore.analysis.pairs.meetings import INSTEAD, TOGETHER, Evidence, meetings_of
 from icdcore.analysis.pairs.rarity import noisy_below, with_context
-from icdcore.analysis.pairs.substitutes import CANDIDATES, substitutes
+from icdcore.analysis.pairs.substitutes import CANDIDATES, Substitutes, substitutes
 from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.display import PREVIEW_LINES, Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_whole
@@ -229,7 +229,7 @@ class Comparison(Displayed):
     def _substitutes(self) -> Flags:
         """The pairs in which either item is the other's substitute."""
         found = np.zeros(self.shared.shape, np.bool_)
-        first, second = map(self._places, substitutes(self.leading, self.items, CANDIDATES).pairs)
+        first, second = map(self._places, self._candidates.pairs)
         found[first[second >= 0], second[second >= 0]] = True
         return np.asarray(upper_triangle(found | found.T))
 
@@ -237,14 +237,13 @@ class Comparison(Displayed):
         """The substitutes, and the items that are each other's nearest."""
         if self.judge is None:
             return np.zeros(len(pairs), np.bool_)
-        mutual = (self._nearest[first] == self.positions[second]) & (
-            self._nearest[second] == self.positions[first]
-        )
+        nearest = self._candidates.near.positions[:, 0]
+        mutual = (nearest[first] == self.positions[second]) & (nearest[second] == self.positions[first])
         return np.asarray(mutual | self._substitutes[pairs])
 
     @cached_property
-    def _nearest(self) -> Ints:
-        return self.leading.model.nearest(self.positions, 1).positions.ravel()
+    def _candidates(self) -> Substitutes:
+        return substitutes(self.leading, self.items, CANDIDATES)
 
     def _places(self, positions: Ints) -> Ints:
         """Where items of the table are in the results, or −1."""

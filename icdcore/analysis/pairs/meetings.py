@@ -39,7 +39,7 @@ class Meetings:
 
     def __init__(self, table: Table, progress: Progress | None = None) -> None:
         # The table itself is not kept, so that `meetings_of` does not keep it alive.
-        self.names, self._counts = pd.array(table.items, dtype="str"), table.counts
+        self.names, self._counts = table.name_array, table.counts
         self._has_customers = table.customers is not None
         order = np.argsort(-table.counts, kind="stable")
         self._numbers = np.argsort(order).astype(np.int32)

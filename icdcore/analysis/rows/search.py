@@ -87,7 +87,7 @@ def example_row(table: Table, item: str) -> int:
 def example_items(model: Model, item: str) -> list[str]:
     """The frequent items, nearest to `item` first: examples whose distances are not noise."""
     table, own = model.table, model.table.positions([item])
-    frequent = np.lexsort((table.name_ranks, -table.counts))[: min(len(table.items) // 2 + 2, 300)]
+    frequent = table.frequency_order[: min(len(table.items) // 2 + 2, 300)]
     frequent = frequent[frequent != own[0]]
     return [table.items[i] for i in frequent[np.argsort(model.between(own, frequent)[0], kind="stable")]]
 

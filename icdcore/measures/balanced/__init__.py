@@ -41,7 +41,7 @@ _IN_USE: WeakValueDictionary[Table, BalancedIcd] = WeakValueDictionary()
 class BalancedIcd(Iterated):
     default_kernel, input_title = "exponential", "score below the item's best, on its own scale"
     # Shared customers are counted in standard deviations, whose tail falls faster than a cosine's.
-    standard = Standard(128, (Bars(2, 3, 0.01), Bars(1.25, 1.25, 0.3)), strong_closeness=0.75)
+    standard = Standard(128, (Bars(2, 3, 0.01), Bars(1.25, 1.25, 0.3)), strong_closeness=0.75, depth=0)
 
     def __init__(
         self, table: Table, progress: Progress | None, state: Mapping[str, Any] | None = None, **settings: Any
@@ -151,7 +151,7 @@ class BalancedIcd(Iterated):
     def _ruler(self, second: Ints) -> Callable[[Ints], Floats]:
         return self.circle.points.ruler_to(second)
 
-    def _likeness(self, positions: Ints, found: Nearest) -> tuple[Floats, Floats]:
+    def _likeness(self, positions: Ints, found: Nearest, around: Floats | None) -> tuple[Floats, Floats]:
         """Distances are on each item's own scale, so chance is judged on the plain scores behind them."""
         graph = self.circle.graph
         links = graph.links(positions[:, None], found.positions)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,14 @@ from icdcore.common.limits import MAX_ITEMS
 from icdcore.common.progress import Progress, at_the_start, subtask
 from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.packing import RowBlock, pack_rows
+from icdcore.compiled.selection import keep_nearest_in_block
 from icdcore.compiled.smoothing import padded, smoothed_sums
 from icdcore.compiled.threads import parallel_bands
 from icdcore.measures.counts import Counts
 from icdcore.measures.icd.iterated import Iterated
 from icdcore.measures.icd.iteration import iterate
 from icdcore.measures.icd.kernels import Kernel, half_weight_sharpness, paper_shares
-from icdcore.measures.icd.run import Run
+from icdcore.measures.icd.placing import Solved
 from icdcore.measures.icd.starts import first_distances
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Profiles, frequent_with
@@ -62,61 +63,64 @@ class PaperCircle:
         return values.copy()
 
 
-class _Solved(NamedTuple):
-    kept: Ints  # The items that it ran on.
-    run: Run
-    centroids: Floats
-    scale: float
-    notes: list[str]
-
-    def places(self, positions: Ints) -> Ints:
-        return np.searchsorted(self.kept, positions)
-
-
 class Icd(Iterated):
-    """It needs every pair, so on a large table it runs on the chosen items and the most frequent others."""
+    """It needs every pair, so on a large table it runs on the most frequent items, and places the rest."""
 
     default_kernel, input_title = "inverse", "distance"
     auto_sharpness = staticmethod(half_weight_sharpness)
 
     def __init__(self, table: Table, progress: Progress | None, **settings: Any) -> None:
         super().__init__(table, **settings)
-        self._recent: list[_Solved] = []
+        self._shared, self._recent = Counts(table), list[Solved]()
         if len(frequent_with(table)) == len(table.items):
             self.run = self._solved(None, progress).run
 
     def between(self, first: Ints, second: Ints, progress: Progress | None = None) -> Floats:
-        solved = self._solved(np.union1d(first, second), progress)
-        return np.asarray(solved.run.values[np.ix_(solved.places(first), solved.places(second))])
+        solved = self._solved(max(first, second, key=len), progress)
+        if solved.holds(first) and solved.holds(second):
+            return np.asarray(solved.run.values[np.ix_(solved.places(first), solved.places(second))])
+        return solved.between(solved.placed(self._shared, first), solved.placed(self._shared, second))
 
     def profiles(self, positions: Ints) -> Profiles:
         solved = self._solved(positions, None)
-        centroids = solved.centroids[solved.places(positions)]
-        return Profiles(centroids, solved.kept, "mean of the item's smoothed rows", scale=solved.scale)
+        placed, outside = solved.placed(self._shared, positions), ~np.isin(positions, solved.kept)
+        vectors = placed.centroids[: len(positions), : len(solved.kept)], np.diag(placed.own)[:, outside]
+        columns = np.append(solved.kept, positions[outside])
+        return Profiles(np.hstack(vectors), columns, "mean of the item's smoothed rows", scale=solved.scale)
 
     def kernel_inputs(self, result: Distances) -> Floats:
         rows = min(len(result), 1 + 2**18 // len(result))
         return result.values[:rows][~np.eye(rows, len(result), dtype=bool)]
 
     def shares_of(self, position: int, beside: Ints) -> pd.Series[float]:
-        solved = self._solved(np.append(beside, position), None)
-        shares = solved.run.g[np.searchsorted(solved.kept, position)]
-        return pd.Series(shares.astype(float), [self.table.items[i] for i in solved.kept])
+        solved = self._solved(np.union1d(beside, position), None)
+        placed = solved.placed(self._shared, np.array([position]))
+        shares = pd.Series(placed.g[0], [self.table.items[i] for i in solved.kept])
+        if placed.own[0]:
+            shares[self.table.items[position]] = placed.own[0]
+        return shares
 
     def _result(self, positions: Ints, progress: Progress | None) -> Distances:
         solved = self._solved(positions, progress)
-        run = solved.run.among(solved.places(positions))
+        if solved.holds(positions):
+            run = solved.run.among(solved.places(positions))
+        else:
+            placed, inside = solved.placed(self._shared, positions), np.isin(positions, solved.kept)
+            g = np.diag(placed.own)
+            g[:, inside] = placed.g[:, solved.places(positions[inside])]
+            sizes = self._shared.basket_sizes[positions]
+            run = solved.run.drawn(np.asarray, solved.between(placed, placed), g, sizes)
         return self._labelled(positions, run.values, run)
 
     def _fill_nearest(self, found: Nearest, positions: Ints, within: Ints, progress: Progress | None) -> None:
-        solved = self._solved(positions, progress)
-        away, codes = solved.run.values[solved.places(positions)], within[positions, None]
-        away[(codes != within[solved.kept]) | (codes < 0)] = np.inf
-        found.fill_from_block(0, positions, solved.kept, away, self.table.name_ranks)
+        kept, codes = self._solved(positions, progress).kept, within[positions, None]
+        away = self.between(positions, kept)
+        away[(codes != within[kept]) | (codes < 0) | (positions[:, None] == kept)] = np.inf
+        keep_nearest_in_block(kept, away, self.table.name_ranks, *found)
 
     @property
     def notes(self) -> list[str]:
-        """A large table is solved only for chosen items, so it has none as a whole."""
+        """A large table is solved only when it is asked something, so it has none as a whole."""
         return super().notes if self.run else []
 
     def notes_for(self, positions: Ints) -> list[str]:
@@ -126,14 +130,17 @@ class Icd(Iterated):
         solved = self._solved(None, None)
         return PaperSpace(solved.run.g, solved.kept, solved.scale)
 
-    def _solved(self, chosen: Ints | None, progress: Progress | None) -> _Solved:
-        kept = frequent_with(self.table, chosen)
+    def _solved(self, chosen: Ints | None, progress: Progress | None) -> Solved:
+        kept, settings = frequent_with(self.table), self.settings
+        # Only the items that it ran on have steps and ends.
+        if chosen is not None and (len(chosen) > len(kept) or settings.keep_steps or settings.starts > 1):
+            kept = frequent_with(self.table, chosen)
         solved = next((each for each in self._recent if np.array_equal(each.kept, kept)), None)
         solved = solved or self._solve(kept, progress)
         self._recent = [solved, *(each for each in self._recent if each is not solved)][:2]
         return solved
 
-    def _solve(self, kept: Ints, progress: Progress | None) -> _Solved:
+    def _solve(self, kept: Ints, progress: Progress | None) -> Solved:
         count, settings, whole = len(kept), self.settings, len(kept) == len(self.table.items)
         if count > MAX_ITEMS:
             raise InputError(
@@ -158,7 +165,7 @@ class Icd(Iterated):
         notes = [*([] if circle.scale else [_ALL_ALIKE]), *run.notes]
         if not whole:
             notes.append(
-                f"ICD needs every pair, so it ran on {count:,} of the {len(self.table.items):,} items: "
-                "the chosen ones and the most frequent."
+                f"ICD needs every pair, so its context and its neighbours are {count:,} of the "
+                f"{len(self.table.items):,} items, the most frequent."
             )
-        return _Solved(kept, run, circle.centroids[:count, :count], circle.scale, notes)
+        return Solved(kept, run, circle.centroids, circle.scale, notes)
