@@ -1,5 +1,6 @@
 """Items as identities: one position a name or id, and a helpful refusal for a wrong one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,6 +11,13 @@ import pandas as pd
 
 from icdcore.common.arrays import Ints
 from icdcore.common.errors import InputError, quote_some
+
+WORD = r"[^\W\d_][\w'’-]{2,}"
+FILLERS = frozenset(("the", "and", "with", "for", "from"))
+
+
+def words_of(name: str) -> set[str]:
+    return set(re.findall(WORD, name.casefold())) - FILLERS
 
 
 def is_missing(value: Any) -> bool:

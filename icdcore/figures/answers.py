@@ -84,7 +84,9 @@ def _alike(found: Portrait, measure: str, row: str) -> str:
         )
     ]
     body = _list(frame, cells, dict.fromkeys(found.substitutes, "substitute"))
-    about = f"The nearest under {title_of(measure)}. A weak match could be chance."
+    about = f"The nearest under {title_of(measure)}. A weak match could be chance"
+    kept_apart = (frame["substitute"] & (frame["confidence"] == "weak")).any()
+    about += ", unless the two also avoid each other." if kept_apart else "."
     if not found.matches and not found.substitutes:
         about = f"These are the nearest under {title_of(measure)}, but chance could explain each of them."
     if not len(frame):

@@ -126,7 +126,7 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
 def line(
     x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **settings: Any
 ) -> dict[str, Any]:
-    style = {"color": colour, "width": width, "dash": dash}
+    style = {"color": colour, "width": width, "dash": dash, "simplify": False}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style} | settings
 
 

@@ -39,13 +39,25 @@ def on_unit_scale(tree: Tree, heights: Floats) -> Floats:
 
 
 def branches(tree: Tree, chosen: Flags | None = None) -> tuple[Floats, Floats]:
-    """The position along the leaves and the height of every corner, for the chosen merges or all."""
-    kept = slice(None) if chosen is None else chosen
-    left, right = np.array(tree.children)[kept].T
-    joined = tree.merges[kept, 2]
-    heights = np.maximum(tree.heights, floor_of(tree))
-    along = tree.centres[np.column_stack([left, left, right, right])]
-    return with_gaps(along), with_gaps(np.column_stack([heights[left], joined, joined, heights[right]]))
+    """The position along the leaves and the height of every corner, for the chosen merges or all.
+
+    A browser takes its time over each stroke. So the pen goes back up each branch, and is seldom lifted.
+    """
+    count, corners = len(tree.items), list[tuple[float, float]]()
+    centres, heights = tree.centres.tolist(), np.maximum(tree.heights, floor_of(tree)).tolist()
+    left = [False] * count + ([True] * (count - 1) if chosen is None else chosen.tolist())
+    for top in range(2 * count - 2, count - 1, -1):
+        waiting: list[int | tuple[float, float]] = [(np.nan, np.nan), top] if left[top] else []
+        while waiting:
+            if isinstance(node := waiting.pop(), tuple):
+                corners.append(node)
+            elif left[node]:
+                left[node], middle = False, (centres[node], heights[node])
+                for child in tree.children[node - count]:
+                    elbow, foot = (centres[child], heights[node]), (centres[child], heights[child])
+                    waiting += [middle, elbow, child, foot, elbow]
+    along, up = np.array(corners, np.float32).reshape(-1, 2).T
+    return along, up
 
 
 def dendrogram(drawn: Clusters | Tree) -> Figure:
@@ -84,9 +96,9 @@ def dendrogram(drawn: Clusters | Tree) -> Figure:
             range=[top + 0.04 * (top - floor), floor - 0.01 * (top - floor)],
             side="top",
         ),
-        yaxis=_leaf_axis(tree, side="right"),
+        yaxis=_leaf_axis(tree, side="right", automargin=False),
         meta={"items": count, "named": ["yaxis"]},
-        # Room for the names from the start spares Plotly from laying them all out twice.
+        # Room for the names from the start spares Plotly from measuring each of them.
         margin={"l": 12, "r": 16 + max(text_width(name[:40]) for name in tree.items), "t": 50, "b": 8},
     )
 

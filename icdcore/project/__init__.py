@@ -13,6 +13,7 @@ import icdcore
 from icdcore.common.arrays import Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import InputError, pluralise, require_choice, require_type
+from icdcore.common.limits import MAX_DENSE_CONTEXT
 from icdcore.measures import DEFAULT_MEASURES, MEASURES, RECOMMENDED
 from icdcore.measures.matrix import Distances
 from icdcore.measures.model import Model
@@ -166,12 +167,19 @@ class Project(Displayed):
 
     @property
     def focus(self) -> str:
-        """The item to open on: the sample's own, or the most frequent one that is not in nearly every row."""
+        """The item to open on: the sample's own, or the most frequent one that is not in nearly every row.
+
+        A catalogue's best seller may be one of a kind, as bananas are. So there it is one with many rivals.
+        """
         table = self.table
         position = table.find(self.source.focus) if self.source.focus else None
         if position is None:
             telling = np.where(table.counts > _NEARLY_ALL * table.row_count, 0, table.counts)
-            position = int(telling.argmax())
+            leaders = np.argsort(-telling, kind="stable")[: View().size]
+            if table.levels and len(table.items) > MAX_DENSE_CONTEXT:
+                kinds = table.codes(table.levels[-1])[leaders] + 1
+                leaders = leaders[np.argsort(-np.bincount(kinds)[kinds] * (kinds > 0), kind="stable")]
+            position = int(leaders[0])
         return table.items[position]
 
     @cached_property

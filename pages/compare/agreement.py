@@ -39,7 +39,7 @@ def show(workspace: Workspace) -> None:
         with st.container(horizontal=True):
             across = workspace.measure("x", default=results[0].measure).select("Across")
             up = workspace.measure("y").select("Up")
-        pairs = workspace.derive("sample", results, lambda _: comparison.sample(2000))
+        pairs = workspace.derive("sample", results, lambda _: comparison.sample(1000))
         chart(
             "scatter",
             "One measure's distances against another's",

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import icdcore
@@ -69,3 +70,16 @@ def test_in_a_real_shop_a_holder_leads_to_its_other_colours_and_postage_to_nothi
     assert "RED HANGING HEART T-LIGHT HOLDER" in set(frame["substitute"]) and "POSTAGE" not in set(
         frame["item"]
     )
+
+
+def test_flour_is_no_substitute_for_baking_powder_nor_a_romance_for_an_action_film(real_data):
+    groceries = icdcore.fit(icdcore.read(real_data / "prepared" / "groceries.csv"), "balanced-icd")
+    flour = icdcore.portrait(groceries, "flour")
+    assert "baking powder" in flour.matches and "baking powder" not in flour.substitutes
+    assert "root vegetables" in icdcore.portrait(groceries, "other vegetables").substitutes
+
+    genres = real_data / "prepared" / "movietweetings-groups.csv"
+    films = icdcore.read(real_data / "prepared" / "movietweetings.csv").with_item_data(genres)
+    tags = pd.read_csv(genres).dropna().set_index("item")["genres"].str.split("|").map(set)
+    found = icdcore.substitutes(icdcore.fit(films, "balanced-icd"), films.by_frequency[:200]).to_frame()
+    assert len(found) > 50 and all(tags[a] & tags[b] for a, b in found[["item", "substitute"]].to_numpy())

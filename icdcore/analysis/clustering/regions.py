@@ -17,6 +17,7 @@ from icdcore.table import Table
 
 _MOST_PATCHES = 2000  # Past this, the tree is one of small patches of the map, not of items.
 _FIRST_REGIONS, _SMALLEST_REGION = 12, 6
+_LONGEST_NAME = 40  # Of several terms. The map would cut a longer one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +56,13 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
         for inside in sets_of(cut_into(count)):
             key = int(inside[0]), len(inside)
             name = key not in regions and traits.name(inside, tries=count, terms=2)
+            if name and len(name.text) > _LONGEST_NAME:
+                name = traits.name(inside, tries=count, terms=1)
             if name and name.share >= 0.5 and len(inside) >= _SMALLEST_REGION:
                 regions[key] = region_of(name.text, points, inside)
         count *= 2
     for name, inside in zip(found, clusters, strict=True):
-        if name:
+        if name and len(name.text) <= _LONGEST_NAME:
             regions.setdefault((int(inside[0]), len(inside)), region_of(name.text, points, inside))
     by_size = sorted(regions.values(), key=lambda region: -len(region.items))
     return numbers, told_apart(names, [some[0] for some in known]), by_size

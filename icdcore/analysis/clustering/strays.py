@@ -46,7 +46,8 @@ def strays(result: Distances, level: str | None = None, progress: Progress | Non
 
     `level` is one of the table's `levels`: by default the second, or the first if those groups are small.
     """
-    table, positions = result.model.table, result.positions
+    table = result.model.table
+    positions = result.positions[table.counts[result.positions] >= _FEWEST_ROWS]
     if not table.levels:
         raise InputError("The items have no groups. Add groups or a products file first.")
     level = level or _usual_level(table)
@@ -61,9 +62,9 @@ def strays(result: Distances, level: str | None = None, progress: Progress | Non
     # An item can be far only from a group that has others to be near.
     apart = ((votes * own).sum(axis=1) == 0) & (own @ sizes > count / 2)
     votes = votes.tocoo()
-    kept = (apart & (table.counts[positions] >= _FEWEST_ROWS))[votes.row] & (votes.data > count / 2)
+    kept = apart[votes.row] & (votes.data > count / 2)
     rows, others, found = votes.row[kept], votes.col[kept], votes.data[kept]
-    sure = chance_of_as_many(found, count, sizes[others], len(table.items) - 1) * len(positions) < 0.05
+    sure = chance_of_as_many(found, count, sizes[others], len(table.items) - 1) * len(result) < 0.05
     patterned = patterned_items(result)
     order = np.flatnonzero(sure & patterned)
     if len(order):  # The others are to be good matches, and not merely the least bad.
@@ -72,11 +73,11 @@ def strays(result: Distances, level: str | None = None, progress: Progress | Non
     order = order[np.lexsort((-table.counts[positions[rows[order]]], -found[order]))]
     lines = pd.DataFrame(
         {
-            "item": result.name_array[rows[order]],
+            "item": table.name_array[positions[rows[order]]],
             "group": [", ".join(map(str, groups[own[[row]].indices])) for row in rows[order]],
             "sits with": groups[others[order]].astype(str),
             "share": found[order] / count,
-            "id": result.ids[rows[order]],
+            "id": table.ids[positions[rows[order]]],
         }
     )
     return Strays(level, lines.drop_duplicates("item", ignore_index=True), patterned)

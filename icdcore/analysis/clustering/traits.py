@@ -15,10 +15,10 @@ import pandas as pd
 from scipy import sparse, special
 
 from icdcore.common.arrays import Flags, Floats, Ints, Sparse
+from icdcore.common.names import FILLERS, WORD
 
 WORDS = "words of the names"
-_WORD = r"[^\W\d_][\w'’-]{2,}|\b(?:19|20)\d\d\b"  # Or a year.
-_FILLERS = ("the", "and", "with", "for", "from")
+_WORD = rf"{WORD}|\b(?:19|20)\d\d\b"  # Or a year.
 # Of traits that fit about as well, a group is the plainest name, and a word the least plain.
 _PLAINNESS = {"group": 1.0, "value": 0.95, "number": 0.75, "word": 0.85}
 _BOTH, _EITHER = " · ", ", "
@@ -45,7 +45,7 @@ class Traits:
         self.names, self._levels = names, levels
         words = pd.Series(names, dtype=object).str.casefold().str.findall(_WORD).explode()
         sources = {str(name): column.explode() for name, column in columns.items() if name != "id"}
-        sources[WORDS] = words[~words.isin(_FILLERS)]
+        sources[WORDS] = words[~words.isin(FILLERS)]
         blocks, self._traits, kinds = [], list[tuple[str, object]](), []
         for source, values in sources.items():
             block, distinct = memberships(values[values.duplicated(keep=False)], len(names))
@@ -211,6 +211,6 @@ def _phrases(name: str, word: str) -> list[str]:
         name[run[0].start() : run[-1].end()]
         for run in runs
         if word in (part[0].casefold() for part in run)
-        and not {run[0][0].casefold(), run[-1][0].casefold()} & set(_FILLERS)
+        and not {run[0][0].casefold(), run[-1][0].casefold()} & FILLERS
     )
     return list(dict.fromkeys(phrase for phrase in phrases if not re.search(r"[·(),:]", phrase)))

@@ -173,4 +173,8 @@ def tree(
     sizes = plain.sizes[np.array(plain.children)]
     plain = plain.flipped(sizes[:, 0] > sizes[:, 1])
     values = result.values[plain.order][:, plain.order]
-    return plain.flipped(best_flips(values, plain.children, plain.spans, progress))
+    best = plain.flipped(best_flips(values, plain.children, plain.spans, progress))
+    # Its mirror image is as good. Readers start at the first leaf, so the tighter half goes there.
+    steps = result.values[best.order[:-1], best.order[1:]]
+    looser_first = steps @ np.linspace(1, -1, len(steps)) > _TIE
+    return best.flipped(np.full(len(steps), looser_first))

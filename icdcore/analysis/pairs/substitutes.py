@@ -1,6 +1,7 @@
 """Likely substitutes: items so alike that chance cannot explain it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from icdcore.analysis.pairs.rarity import with_context
 from icdcore.common.arrays import Flags, Floats, Ints
 from icdcore.common.display import Displayed
 from icdcore.common.errors import pluralise, require_whole
+from icdcore.common.names import is_missing, words_of
 from icdcore.common.progress import Progress, subtask
 from icdcore.compiled.meetings import FEWEST
 from icdcore.measures import fit
@@ -70,18 +72,18 @@ def substitutes(
 ) -> Substitutes:
     """Up to `count` for every item, or for these, from the whole table. An item may have none.
 
-    Where both items have a value in the column `within`, it must be the same. By default that is the
-    narrowest level of the table's groups, and "" turns it off.
+    Where both items have a value in the column `within`, it must be the same, or share a tag. By default
+    that is the narrowest level of the table's groups, and "" turns it off.
     """
     require_whole("count", count, 1)
     model = model_of(model)
     table = model.table
-    if within is None and table.groups is not None and table.groups.nested:
+    if within is None and table.levels:
         within = table.levels[-1]
     near = model.neighbours(items, CANDIDATES, progress=subtask(progress, 0, 2))
     avoids, joins = _meeting(table, near.items, near.positions)
     alike = (near.confidence == STRONG) | (avoids & (near.confidence == FAIR))
-    allowed = _allowed(table, near.items[:, None], near.positions, within)
+    allowed = _allowed(table, near.items[:, None], near.positions)
 
     # The other item has its say too, so that a pair is judged the same from both sides.
     rest = np.setdiff1d(near.positions[(alike | avoids) & allowed], near.items)
@@ -103,11 +105,13 @@ def substitutes(
     listed = alike & allowed & (near.distances < limit)
     own, other = np.repeat(near.items, listed.sum(axis=1)), near.positions[listed]
     rarer = np.minimum(table.counts[own], table.counts[other])
-    listed[listed.copy()] = meetings_of(table).evidence(own, other).shared < _INSEPARABLE * rarer
+    met = meetings_of(table).evidence(own, other)
+    kindred = _of_one_kind(table, own, other, within, met.says(TOGETHER))
+    listed[listed.copy()] = kindred & (met.shared < _INSEPARABLE * rarer)
     return Substitutes(near, listed & (listed.cumsum(axis=1) <= count), within or None)
 
 
-def _allowed(table: Table, own: Ints, other: Ints, within: str | None) -> Flags:
+def _allowed(table: Table, own: Ints, other: Ints) -> Flags:
     """The pairs that could be substitutes at all."""
     known = table.counts >= FEWEST
     if table.customers is None:  # Then likeness comes from meetings alone.
@@ -116,10 +120,30 @@ def _allowed(table: Table, own: Ints, other: Ints, within: str | None) -> Flags:
     if "variable" in table.item_data:
         variables = table.codes("variable")
         allowed &= variables[own] == variables[other]
-    if within:
-        groups = table.codes(within)
-        allowed &= (groups[own] == groups[other]) | (groups[own] < 0) | (groups[other] < 0)
     return np.asarray(allowed)
+
+
+def _of_one_kind(table: Table, own: Ints, other: Ints, within: str | None, together: Flags) -> Flags:
+    """By their groups where both have some. Otherwise a pair that goes `together` must share a word.
+
+    Two flavours go together, and so do flour and baking powder. The rows cannot tell which case it is.
+    """
+    groups: Any = [()] * len(table.items)
+    if within:
+        table.codes(within)  # It refuses a column that is not there.
+        groups = table.item_data[within].array
+
+    def tags(position: int) -> set[object]:
+        value = groups[position]
+        return set(value) if isinstance(value, tuple) else set() if is_missing(value) else {value}
+
+    def agree(first: int, second: int, joined: bool) -> bool:
+        sides: list[set[Any]] = [tags(first), tags(second)]
+        if joined and not all(sides):
+            sides = [words_of(table.items[first]), words_of(table.items[second])]
+        return not all(sides) or bool(sides[0] & sides[1])
+
+    return np.array(list(map(agree, own.tolist(), other.tolist(), together.tolist(), strict=True)), np.bool_)
 
 
 def _meeting(table: Table, items: Ints, nearest: Ints) -> tuple[Flags, Flags]:

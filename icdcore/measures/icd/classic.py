@@ -165,7 +165,7 @@ class Icd(Iterated):
         notes = [*([] if circle.scale else [_ALL_ALIKE]), *run.notes]
         if not whole:
             notes.append(
-                f"ICD needs every pair, so its context and its neighbours are {count:,} of the "
-                f"{len(self.table.items):,} items, the most frequent."
+                f"The paper's method needs every pair, so it takes its context and its neighbours from "
+                f"{count:,} of the {len(self.table.items):,} items: the most frequent."
             )
         return Solved(kept, run, circle.centroids, circle.scale, notes)
