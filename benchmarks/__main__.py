@@ -15,11 +15,11 @@ SPEED = (
     "classroom",
     "memory",
 )
-SCORES = ("quality", "catalogue", "chance")
+SCORES = ("quality", "catalogue", "chance", "cuts")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument(
-    "parts", nargs="*", help=f"of {', '.join(SPEED + SCORES)}; default: all but the last three"
+    "parts", nargs="*", help=f"of {', '.join(SPEED + SCORES)}; default: all but the last four"
 )
 parts = parser.parse_args().parts or SPEED
 if unknown := set(parts) - {*SPEED, *SCORES}:

@@ -112,3 +112,16 @@ def test_search_ignores_case_accents_and_word_order_and_puts_the_likeliest_first
     assert found("cream") == ["Ice cream", "Screaming chilli", "Crème fraîche"]
     assert found("7") == ["7", "Tea 7 bags"]
     assert found(".*") == [] and found("")[:2] == ["Screaming chilli", "Tea 7 bags"]
+
+
+def test_it_opens_on_an_item_in_view_and_in_a_catalogue_on_one_with_rivals(shop):
+    household = shop.groups.members(shop.items)["Household"]
+    best_seller = next(name for name in shop.by_frequency if name in household)
+    assert Project(shop, view=View(group=("department", "Household"))).focus == best_seller
+    assert Project(shop, view=View(around="Tea")).focus == "Tea"
+
+    rows = [["Bananas", f"rare {number}", f"Cola {number % 3}"] for number in range(2100)]
+    rows += [["Bananas"]] * 10 + [["Cola 1"]] * 400
+    groups = {"Bananas": "Fruit"} | {f"Cola {number}": "Cola" for number in range(3)}
+    table = icdcore.Table.from_baskets(rows, groups=groups)
+    assert Project(table).focus == "Cola 1" and Project(table.with_groups(None)).focus == "Bananas"

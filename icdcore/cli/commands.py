@@ -178,9 +178,7 @@ def report(
     chosen: Given,
     parameters: Given,
     measure: Measures = None,
-    focus: Annotated[
-        str | None, typer.Option(help="The item to open on. Default: the most frequent.")
-    ] = None,
+    focus: Annotated[str | None, typer.Option(help="The item to open on. Default: a frequent one.")] = None,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("report.html"),
 ) -> None:
     launch = _checked(file, reading, output, (".html", ".htm"))

@@ -165,22 +165,23 @@ class Project(Displayed):
     def groups_at(self, level: str) -> dict[str, Ints]:
         return self.cache(("groups", self.table.digest, level), lambda _: groups_at(self.table, level))
 
-    @property
+    @cached_property
     def focus(self) -> str:
-        """The item to open on: the sample's own, or the most frequent one that is not in nearly every row.
+        """The item in view to open on: the sample's own, or the most frequent that is not in nearly all rows.
 
         A catalogue's best seller may be one of a kind, as bananas are. So there it is one with many rivals.
         """
         table = self.table
-        position = table.find(self.source.focus) if self.source.focus else None
-        if position is None:
-            telling = np.where(table.counts > _NEARLY_ALL * table.row_count, 0, table.counts)
-            leaders = np.argsort(-telling, kind="stable")[: View().size]
-            if table.levels and len(table.items) > MAX_DENSE_CONTEXT:
-                kinds = table.codes(table.levels[-1])[leaders] + 1
-                leaders = leaders[np.argsort(-np.bincount(kinds)[kinds] * (kinds > 0), kind="stable")]
-            position = int(leaders[0])
-        return table.items[position]
+        among = self._candidates if len(self._candidates) else np.arange(len(table.items))
+        for name in self.view.around, self.source.focus:
+            if name and (position := table.find(name)) is not None and position in among:
+                return table.items[position]
+        telling = np.where(table.counts > _NEARLY_ALL * table.row_count, 0, table.counts)
+        leaders = among[np.argsort(-telling[among], kind="stable")[: View().size]]
+        if table.levels and len(among) > MAX_DENSE_CONTEXT:
+            kinds = table.codes(table.levels[-1])[leaders] + 1
+            leaders = leaders[np.argsort(-np.bincount(kinds)[kinds] * (kinds > 0), kind="stable")]
+        return table.items[int(leaders[0])]
 
     @cached_property
     def _candidates(self) -> Ints:

@@ -28,7 +28,8 @@ def _ranks(workspace: Workspace, item: str) -> None:
         text.say(f"No measure finds an item near {item}.")
         return
     listed = min(count, int(ranks.to_numpy().max()))
-    words = f"Of the {listed} nearest to {item}, the measures all agree on {agreed or 'none'}."
+    shared = f"{agreed} are" if agreed > 1 else "one is" if agreed else "none is"
+    words = f"Of the {listed} nearest to {item}, {shared} on every measure's list."
     text.html(answers.sentence(words, [item]))
     text.clickable("ranks", rank_lines(ranks, count, DEEPEST), lambda other: links.open_pair(item, other))
     text.hint("A line follows one item from measure to measure. Point at a name for its ranks, or click it.")

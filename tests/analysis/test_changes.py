@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,3 +83,14 @@ def test_the_two_halves_of_the_time_share_out_the_rows(times, name):
     table = Table.from_baskets([["a"]] * len(times), times=times)
     first, second = two_halves(table)
     assert first.name == name and sorted([*first.rows(table), *second.rows(table)]) == [*range(len(times))]
+
+
+def test_a_season_that_moves_many_items_a_little_is_found_and_goes_with_the_dates(real_data):
+    table = icdcore.read(real_data / "files" / "online_retail.csv.gz").keep(top=800)
+    dates = np.random.default_rng(0).permutation(table.times.to_numpy())
+    halves = icdcore.Segment(end="2011-05"), icdcore.Segment(start="2011-06")
+    real, by_chance = (
+        icdcore.compare_neighbours(each, icdcore.fit(each, "balanced-icd"), *halves).to_frame()
+        for each in (table, replace(table, row_data=table.row_data.assign(time=dates)))
+    )
+    assert len(real) > 40 and by_chance.empty

@@ -82,7 +82,7 @@ def test_a_brand_alone_names_no_part_of_a_catalogue():
     traits = Traits(list(map(str, range(400))), columns, ("shelf",))
     assert traits.name(np.arange(0, 400, 4)) is None
     assert traits.name(np.arange(0, 20, 4)).text == "Shelf A · Own"
-    assert traits.leading_groups(np.r_[20:38, 0:16, 40:54, 100:400:20], 1) == [
+    assert traits.leading(np.r_[20:38, 0:16, 40:54, 100:400:20], 1) == [
         "Shelf B",
         "Shelf A",
         "Shelf C",

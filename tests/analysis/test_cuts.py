@@ -77,3 +77,9 @@ def test_more_clusters_than_there_can_be_and_none_at_all():
     assert nothing.sentence == "The 5 items are in no cluster." and set(nothing.to_frame()["cluster"]) == {0}
     with pytest.raises(InputError, match="only 5 items"):
         cut(result, tree(result), smallest=6)
+
+
+def test_a_tree_starts_with_its_tighter_half():
+    for sign in 1, -1:
+        result = from_points([[sign * x] for x in (0, 1, 2, 3, 30, 70, 150)])
+        assert tree(result).order.tolist() == [*range(7)]

@@ -32,7 +32,7 @@ def test_the_answer_comes_first_and_a_cluster_opens_to_its_items(visit, shop_res
 def test_cuts_downloads_stability_and_checks(visit, shop, shop_results):
     result = shop_results["balanced-icd"]
     tree = icdcore.tree(result, "ward")
-    clusters = icdcore.cut(result, tree, 5)
+    clusters = icdcore.cut(result, tree, 5, smallest=2)
     user = visit("clusters").click("Details").choose("linkage", "Ward").type("count", 5)
     assert user.facts()["silhouette"] == f"{clusters.silhouette:.2f}"
     assert sorted(titles(user)) == sorted(name.split(" › ")[-1] for name in clusters.names)
@@ -58,6 +58,16 @@ def test_the_count_and_the_height_show_one_cut(visit, shop_results):
     assert len(titles(user)) == 4 and "height" not in user.page.url
     assert user.widget("height").locator("input").input_value() == f"{tree.height_for(4):.4f}"
     assert count_shown(user.type("height", height)) == 9
+
+
+def test_lone_items_do_not_use_up_a_typed_count_and_an_older_link_keeps_its_cut(visit):
+    def sizes(user):
+        return pd.read_csv(io.BytesIO(user.download("clusters.csv"))).groupby("cluster").size()
+
+    user = visit("clusters?data=superstore&measures=jaccard").type("count", 12)
+    assert sizes(user).drop(0).min() >= 3 and len(sizes(user)) == 1 + 12
+    assert sizes(visit(user.page.url.rpartition("/")[2])).equals(sizes(user))
+    assert list(sizes(visit("clusters?data=superstore&measures=jaccard&count=12")).index) == [*range(1, 13)]
 
 
 def test_a_category_reads_as_its_decision_tree(visit):

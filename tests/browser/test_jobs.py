@@ -108,6 +108,8 @@ def test_a_category_a_rare_item_two_half_years_and_the_report(chain, browser, vi
     clusters = download(user.go("Clusters"), "clusters.csv")
     assert set(clusters["id"]) <= set(own.index) and len(clusters) == min(len(own), 300)
     assert 2 < clusters["cluster"].nunique() < 40
+    baskets = products["baskets"][clusters["id"]].to_numpy()
+    assert baskets[clusters["cluster"] == 0].sum() < 0.05 * baskets.sum()
 
     changes = answer(user.go("Rows").click("What changed").click("Compare them"))
     assert len(download(user, "changes.csv")) > 100
@@ -132,7 +134,7 @@ def test_a_wholesalers_export(browser, visit, real_data, tmp_path):
 
     hierarchy = download(user.go("Clusters").type("count", 12), "clusters.csv")
     lunch_bags = hierarchy[hierarchy["item"].str.startswith("LUNCH BAG")]
-    assert (len(hierarchy), hierarchy["cluster"].nunique(), lunch_bags["cluster"].nunique()) == (300, 12, 1)
+    assert (len(hierarchy), hierarchy["cluster"].max(), lunch_bags["cluster"].nunique()) == (300, 12, 1)
     with sent_report(user, browser, tmp_path) as report:
         assert all(" ".join(name.split(" › ")[-1].split()) in report for name in hierarchy["cluster name"])
         assert "10,624" in report

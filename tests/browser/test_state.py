@@ -81,7 +81,7 @@ def test_each_view_and_a_period_and_a_store(visit):
     assert drawn() == members("category", "Yogurt")
     user.choose("group", f"Hummus ({len(members('category', 'Hummus'))})")
     assert drawn() == members("category", "Hummus")
-    focus = icdcore.samples.SAMPLES["superstore"].focus
+    focus = next(name for name in table.by_frequency if name in members("category", "Hummus"))
     user.choose("look", "An item's neighbourhood").type("top", 5)
     near = icdcore.neighbours(table, "jaccard", items=[focus], count=4, confidence=False).to_frame()
     assert drawn() == {focus, *near["neighbour"]}

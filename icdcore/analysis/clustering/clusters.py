@@ -82,17 +82,28 @@ class Clusters(Plottable):
         return [sorted(names, key=lambda name: -counts[name]) for names in self.members]
 
     def title(self, branch: Branch) -> str:
-        """Where a cluster's items have nothing in common, the best known of them stand for it."""
-        if branch.name:
-            return branch.name.title
-        return by_example(self.best_known[branch.cluster or 0])
+        """A cluster's is the end of its name."""
+        if branch.cluster is None:
+            return self._plain_title(branch)
+        return self.names[branch.cluster].removeprefix(self._named[branch.cluster][0])
 
     @cached_property
     def names(self) -> list[str]:
         """Of each cluster, all different: its own name, after those of the splits above it."""
+        return told_apart([above + own for above, own in self._named], self.sizes)
+
+    @cached_property
+    def _named(self) -> list[tuple[str, str]]:
+        """Of each cluster, the titles above it and its own. A single item needs only its own."""
         ways = sorted(paths(self.outline), key=lambda way: way[-1].cluster or 0)
-        names = [" › ".join(map(self.title, way if way[-1].size > 1 else way[-1:])) for way in ways]
-        return told_apart(names, [known[0] for known in self.best_known])
+        return [
+            ("".join(f"{self._plain_title(b)} › " for b in above if own.size > 1), self._plain_title(own))
+            for *above, own in ways
+        ]
+
+    def _plain_title(self, branch: Branch) -> str:
+        """Where a cluster's items have nothing in common, the best known of them stand for it."""
+        return branch.name.title if branch.name else by_example(self.best_known[branch.cluster or 0])
 
     @property
     def sentence(self) -> str:
@@ -203,17 +214,18 @@ def suggested_numbers(result: Distances, of: Tree, smallest: int) -> Ints:
 
 def by_example(names: list[str]) -> str:
     """`Coke, Chips, Pepsi…`, with fewer where the names are long, and without their brands and sizes."""
-    kinds = list(dict.fromkeys(name.partition(" · ")[0] for name in names[:10]))
+    kinds = list(dict.fromkeys(name.partition(" · ")[0] for name in names[:10])) if len(names) > 1 else names
     shown = kinds[: max(1, int((np.cumsum([len(kind) + 2 for kind in kinds[:3]]) <= 64).sum()))]
     return ", ".join(shown) + ("…" if len(shown) < len(names) else "")
 
 
-def told_apart(names: list[str], examples: list[str]) -> list[str]:
-    uses = Counter(names)
-    return [
-        name if uses[name] == 1 else f"{name}, such as {example}"
-        for name, example in zip(names, examples, strict=True)
-    ]
+def told_apart(names: list[str], sizes: Ints) -> list[str]:
+    """Of clusters with one name, the smaller are numbered: `Tea`, `Tea (2)`."""
+    distinct, uses = list(names), Counter[str]()
+    for cluster in np.argsort(-sizes, kind="stable"):
+        uses[name := names[cluster]] += 1
+        distinct[cluster] = name if uses[name] == 1 else f"{name} ({uses[name]})"
+    return distinct
 
 
 def _members(result: Distances, numbers: Ints) -> list[list[str]]:

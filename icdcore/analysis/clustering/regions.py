@@ -47,7 +47,7 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
     found = [traits.name(inside, tries=len(clusters)) for inside in clusters]
     # Best sellers say little about a large cluster: any may hold milk and bananas.
     names = [
-        name.title if name else by_example(traits.leading_groups(inside, len(clusters)) or some)
+        name.title if name else by_example(traits.leading(inside, len(clusters)) or some)
         for name, inside, some in zip(found, clusters, known, strict=True)
     ]
     regions: dict[tuple[int, int], Region] = {}
@@ -65,7 +65,7 @@ def divided(table: Table, points: Floats, nearest: Ints) -> tuple[Ints, list[str
         if name and len(name.text) <= _LONGEST_NAME:
             regions.setdefault((int(inside[0]), len(inside)), region_of(name.text, points, inside))
     by_size = sorted(regions.values(), key=lambda region: -len(region.items))
-    return numbers, told_apart(names, [some[0] for some in known]), by_size
+    return numbers, told_apart(names, np.bincount(numbers + 1)[1:]), by_size
 
 
 def sets_of(numbers: Ints) -> list[Ints]:

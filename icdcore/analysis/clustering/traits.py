@@ -122,12 +122,15 @@ class Traits:
             text = f"{group}{_BOTH}{text}"
         return Name(text, source, share) if share >= (_LEAST_SHARE if says_what(chosen) else 0.5) else None
 
-    def leading_groups(self, inside: Ints, tries: int) -> list[str]:
-        """For a set too mixed to be named: the groups of one level that gather most in it."""
+    def leading(self, inside: Ints, tries: int) -> list[str]:
+        """For a set too mixed to be named: the groups of one level, or the words, that gather most in it."""
         traits, fits, sure = self._gathered(inside, None, tries)
-        ranked = [self._traits[trait] for trait in traits[sure][np.argsort(-fits[sure], kind="stable")]]
-        by_level = [[str(group) for source, group in ranked if source == level] for level in self._levels]
-        return next((groups for groups in by_level[1:2] + by_level if len(groups) > 2), [])
+        ranked = traits[sure][np.argsort(-fits[sure], kind="stable")]
+        for source in *self._levels[1:2], *self._levels, WORDS:
+            if len(own := [trait for trait in ranked if self._traits[trait][0] == source]) > 2:
+                holds = self._holds[inside][:, own[:5]].toarray().T
+                return [self._label(trait, inside[held]) for trait, held in zip(own, holds, strict=False)]
+        return []
 
     def _group_of(self, items: Ints, among: Ints | None) -> str:
         """The smallest group that most of the items are in, unless most of those they are `among` are."""

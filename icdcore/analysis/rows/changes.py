@@ -20,6 +20,7 @@ from icdcore.table import Table
 FEWEST_CUSTOMERS = 10  # Of an item, on each side. Without customers, rows.
 _FEWEST_ITEMS, _NEIGHBOURS, _SPLITS = 3, 5, 8
 _MARGIN = 1.25  # Over the highest score that any item gets in any of the random splits.
+_FALSE_SHARE, _LEAST_MOVE = 0.1, 3  # The second is in standard deviations.
 
 
 class _Side(NamedTuple):
@@ -164,12 +165,16 @@ def _nearer(own: _Side, other: _Side) -> Ints:
 
 
 def _scores(moves: Floats) -> Floats:
-    """The first split's moves against the others', where 1 is well past anything that those reach."""
+    """The first split's moves against the others', where 1 is past what chance can account for."""
 
     def standard(own: Floats, others: Floats) -> Floats:
         variance = others.var(axis=0, ddof=1)  # Of so few splits, so half comes from all of the items.
         return np.asarray((own - others.mean(axis=0)) / np.sqrt((variance + variance.mean()) / 2 + 1e-4))
 
-    by_chance = moves[1:]
-    highest = max(standard(own, np.delete(by_chance, n, 0)).max() for n, own in enumerate(by_chance))
-    return np.asarray(standard(moves[0], by_chance) / (_MARGIN * np.maximum(highest, 4)))
+    by_chance, found = moves[1:], standard(moves[0], moves[1:])
+    others = np.sort([standard(own, np.delete(by_chance, n, 0)) for n, own in enumerate(by_chance)])
+    # A season moves many items, and none of them far. Their number then shows what no single move does.
+    ranked = np.sort(found)[::-1]
+    as_far = np.max([len(split) - np.searchsorted(split, ranked) for split in others], axis=0)
+    many = ranked[(as_far + 1 <= _FALSE_SHARE * np.arange(1, len(ranked) + 1)) & (ranked >= _LEAST_MOVE)]
+    return np.asarray(found / np.min(many - 1e-9, initial=_MARGIN * max(others.max(), 4)))
