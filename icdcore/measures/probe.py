@@ -56,15 +56,7 @@ class Probe(Model):
         if np.array_equal(positions, np.arange(len(self.table.items))):
             return self._among_all(progress)
         shared = self._shared.met(positions)
-        by_probe = self._shares(shared, positions).T.tocsr()
-        # A probe that many of the items meet is quicker to take as a dense column.
-        widespread = np.diff(by_probe.indptr) > len(positions) * _WIDESPREAD
-        rare, dense = by_probe[~widespread], by_probe[widespread].T.toarray()
-        vectors, apart = padded(len(dense), dense.shape[1] + 1, np.float64), np.empty((len(dense),) * 2)
-        vectors[: len(dense), : dense.shape[1]] = dense
-        cityblock(vectors, apart, subtask(progress, 0, 2))
-        common = dense_product(rare.T.tocsr(), rare, subtask(progress, 1, 2), least=True)
-        common += (np.add.outer(*[dense.sum(axis=1)] * 2) - apart) / 2
+        common = _least_sums(self._shares(shared, positions).T.tocsr(), progress)
         return self._apart(positions, positions, common, shared)
 
     def _shares(self, shared: Sparse, positions: Ints) -> Sparse:
@@ -102,3 +94,20 @@ class Probe(Model):
         cityblock(vectors, values, progress)
         parallel_bands(leave_out_the_pair, count)
         return values
+
+
+def _least_sums(by_probe: Sparse, progress: Progress | None) -> Floats:
+    """Σ min(a, b) for each pair of columns. A probe that many of them meet is quicker to take as dense."""
+    count = by_probe.shape[1]
+    widespread = np.diff(by_probe.indptr) > count * _WIDESPREAD
+    vectors, sums = padded(count, int(widespread.sum()) + 1, np.float64), np.empty((count, count))
+    dense = by_probe[widespread].T
+    dense.resize(vectors.shape)
+    cityblock(dense.toarray(out=vectors), sums, subtask(progress, 0, 2))
+    totals = vectors[:count].sum(axis=1)
+    del dense, vectors
+    sums -= totals[:, None] + totals
+    sums /= -2
+    rare = by_probe[~widespread]
+    sums += dense_product(rare.T.tocsr(), rare, subtask(progress, 1, 2), least=True)
+    return sums
