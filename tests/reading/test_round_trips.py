@@ -6,10 +6,11 @@ import unicodedata
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from icdcore.reading import inspect, read
+from icdcore.reading.values import is_missing
 from tests.reading.helpers import baskets
 from tests.reading.writers import as_csv, as_workbook, as_zip
 
@@ -43,22 +44,29 @@ AWKWARD = [
 ]
 LETTERS = st.characters(categories=["L", "N", "P", "S"]) | st.sampled_from("ab7 ,;|\"'\n\t-[]()")
 ANY_NAME = st.sampled_from(AWKWARD) | st.text(LETTERS, min_size=1, max_size=5).map(
-    lambda name: unicodedata.normalize("NFC", name).strip() or "x"
-)
+    lambda name: unicodedata.normalize("NFC", name).strip()
+).filter(lambda name: not is_missing(name))
 # A word first, so that no name is a number, a flag or a column's title.
 WORDED_NAME = st.builds("{} {}".format, st.sampled_from(["red", "thé", "Big"]), ANY_NAME)
 
 
+def one_item(name):
+    """`Butter` and `BUTTER` are read as one."""
+    return " ".join(name.casefold().split())
+
+
 @st.composite
 def any_tables(draw):
-    names = draw(st.lists(ANY_NAME, min_size=1, max_size=6, unique=True))
+    names = draw(st.lists(ANY_NAME, min_size=1, max_size=6, unique_by=one_item))
     return draw(st.lists(st.lists(st.sampled_from(names), min_size=1, unique=True), min_size=1, max_size=8))
 
 
 @st.composite
 def clear_tables(draw):
     """Baskets of several sizes, in which every item comes again and changes its place."""
-    names = draw(st.lists(WORDED_NAME, min_size=5, max_size=8, unique=True))
+    names = draw(st.lists(WORDED_NAME, min_size=5, max_size=8, unique_by=one_item))
+    # With a second separator on every line, the file would have two readings.
+    assume(all(sum(mark in name for name in names) < 2 for mark in ";|\t"))
     turns = [(names[start:] + names[:start])[:size] for start in range(len(names)) for size in (2, 3, 4)]
     return draw(st.permutations(turns))
 
@@ -133,6 +141,14 @@ def test_any_table_comes_back_with_options(layout, table, form):
 def test_below_a_header_the_layout_is_enough(layout, table, form):
     data, _ = written(LAYOUTS[layout](table)[0], layout, form)
     assert baskets(read(data, layout=layout)) == [set(row) for row in table]
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, "1"])
+@pytest.mark.parametrize("orders", [1, 2, 5])
+@pytest.mark.parametrize("layout", ["long", "binary"])
+def test_a_header_shows_where_the_items_are_whatever_they_look_like(layout, name, orders):
+    rows, _ = LAYOUTS[layout]([[name]] * orders)
+    assert baskets(read(as_csv(rows), layout=layout)) == [{name}] * orders
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -85,6 +85,8 @@ def _is_header(row: list[str], body: Rows, options: Options) -> bool:
     tabular = options.layout not in (None, "baskets")
     if not body:
         return tabular or (len(cells) > 1 and all(map(hints, cells)) and any(map(is_key, cells)))
+    if tabular and re.fullmatch(r"(?i)(\w+[ _])?id", row[0]) and all(other[0] != row[0] for other in body):
+        return True  # Even where the other columns' names look like cells.
     if not row[0] and len(body) > 1 and all(other[0] == str(n) for n, other in enumerate(body)):
         return True  # pandas gives its index no name.
     seen, below = Counter(chain(*body)), Sample(row, body)

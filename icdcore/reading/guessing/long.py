@@ -32,7 +32,8 @@ def candidates(sample: Sample, options: Options) -> Iterator[Candidate]:
         return
     table, found = Structure(sample), []
     for key in basket[:1] or _keys(table, [name for name in usable if name != options.item]):
-        items = [n for n in usable if n not in (key, *basket) and not sample.profiles[n].is_time]
+        items = [n for n in usable if n not in (key, *basket)]
+        items = [n for n in items if not sample.profiles[n].is_time or hints(n) & _ITEM]
         items = items if sample.header else [n for n in items if sample.places[n] > sample.places[key]][:1]
         full = basket or _with_context(table, key)
         for item, merit in _items(table, full, [options.item] if options.item else items).items():
