@@ -76,7 +76,7 @@ class Counts:
                 "Use Balanced ICD, or keep fewer items."
             )
         shared = self.holders[positions] @ self.table.matrix
-        shared.data[shared.indices == np.repeat(positions, np.diff(shared.indptr))] = 0
+        shared[np.arange(len(positions)), positions] = 0
         shared.eliminate_zeros()
         return shared
 

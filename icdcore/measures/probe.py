@@ -49,8 +49,9 @@ class Probe(Model):
     @cached_property
     def _by_probe(self) -> Sparse:
         """P(C|A), with a line for each probe C."""
-        met = self._shared.met()[self._probes]
-        return sparse.csr_array((met.data / self._counts[met.indices], met.indices, met.indptr), met.shape)
+        met = self._shared.met(self._probes)
+        shares = self._counts[met.indices]
+        return sparse.csr_array((np.divide(met.data, shares, out=shares), met.indices, met.indptr), met.shape)
 
     def _square(self, positions: Ints, progress: Progress | None) -> Floats:
         if np.array_equal(positions, np.arange(len(self.table.items))):
