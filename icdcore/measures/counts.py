@@ -34,7 +34,7 @@ class Counts:
         return self.table.matrix.T.tocsr()
 
     def among(self, positions: Ints, progress: Progress | None = None) -> Ints:
-        if self._is_everyone(positions):
+        if self.is_everyone(positions):
             return shared_rows(self.table, progress)
         chosen = self.table.matrix[:, positions]
         chosen.sort_indices()
@@ -43,7 +43,7 @@ class Counts:
     def with_all(self, positions: Ints, progress: Progress | None = None) -> Floats | Ints:
         """A line for each of these items and a column for every item, with 0 at the item itself."""
         shared: Floats | Ints
-        if self._is_everyone(positions):
+        if self.is_everyone(positions):
             shared = shared_rows(self.table, progress)
         else:
             shared = dense_product(self.holders[positions], self.table.matrix, progress)
@@ -95,7 +95,7 @@ class Counts:
         matrix = self.table.matrix
         return item_totals(matrix.indptr, matrix.indices, per_row.astype(float), matrix.shape[1])
 
-    def _is_everyone(self, positions: Ints) -> bool:
+    def is_everyone(self, positions: Ints) -> bool:
         return np.array_equal(positions, np.arange(len(self.table.items)))
 
 

@@ -13,7 +13,7 @@ from icdcore.compiled.cityblock import cityblock
 from icdcore.compiled.products import dense_product
 from icdcore.compiled.smoothing import padded
 from icdcore.compiled.threads import parallel_bands
-from icdcore.measures.counts import Counts, shared_rows
+from icdcore.measures.counts import Counts
 from icdcore.measures.model import Model, Profiles
 from icdcore.table import Table
 
@@ -50,11 +50,11 @@ class Probe(Model):
     def _by_probe(self) -> Sparse:
         """P(C|A), with a line for each probe C."""
         met = self._shared.met(self._probes)
-        shares = self._counts[met.indices]
+        shares = self._counts[met.indices]  # Divided in place: this is the model's largest array.
         return sparse.csr_array((np.divide(met.data, shares, out=shares), met.indices, met.indptr), met.shape)
 
     def _square(self, positions: Ints, progress: Progress | None) -> Floats:
-        if np.array_equal(positions, np.arange(len(self.table.items))):
+        if self._shared.is_everyone(positions):
             return self._among_all(progress)
         shared = self._shared.met(positions)
         common = _least_sums(self._shares(shared, positions).T.tocsr(), progress)
@@ -77,8 +77,8 @@ class Probe(Model):
 
     def _among_all(self, progress: Progress | None) -> Floats:
         """A table whose items fit in one matrix is quicker to take as dense."""
-        count, shared = len(self._counts), shared_rows(self.table, progress)
-        np.fill_diagonal(shared, 0)
+        count = len(self._counts)
+        shared = self._shared.with_all(np.arange(count), progress)
         vectors, values = padded(count, count, np.float64), np.empty((count, count))
         shares = vectors[:count, :count]
 
